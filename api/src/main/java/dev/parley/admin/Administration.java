@@ -14,6 +14,12 @@ public interface Administration {
     /** Snapshots of queues, dialogs and readers. */
     Views views();
 
+    /** Figures, health and diagnosis. */
+    Monitoring monitoring();
+
+    /** Pausing queues, and ending dialogs. */
+    Controls controls();
+
     /** Dialogs whose deliveries keep failing. */
     Failures failures();
 

@@ -1,9 +1,11 @@
 package dev.parley.impl.broker;
 
 import dev.parley.BrokerException;
+import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Failures;
 import dev.parley.admin.InDoubtTransactions;
+import dev.parley.admin.Monitoring;
 import dev.parley.admin.Views;
 import dev.parley.impl.catalog.Catalog;
 import java.nio.file.Path;
@@ -38,6 +40,12 @@ public interface Broker extends AutoCloseable {
     Subscription subscribe(Binding binding, Consumer<QueueReader> starter);
 
     Views views();
+
+    Monitoring monitoring();
+
+    Controls controls();
+
+    CommitMarks commitMarks();
 
     Failures failures();
 

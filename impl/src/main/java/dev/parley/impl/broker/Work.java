@@ -49,6 +49,13 @@ public interface Work {
     /** The views as this transaction sees them: with its own new dialogs, and without what it has received or ended. */
     Views views();
 
+    /**
+     * Has the local or one-phase commit that follows remembered under this mark; see {@link CommitMarks}.
+     *
+     * @throws dev.parley.TransactionRolledBackException if the mark has already been settled as not committed
+     */
+    void markCommit(CommitMark mark);
+
     /** False once it has been sealed by a prepare, committed or rolled back. */
     boolean isActive();
 

@@ -2,10 +2,12 @@ package dev.parley.impl.client;
 
 import dev.parley.admin.Administration;
 import dev.parley.admin.CatalogViews;
+import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Definitions;
 import dev.parley.admin.Failures;
 import dev.parley.admin.InDoubtTransactions;
+import dev.parley.admin.Monitoring;
 import dev.parley.admin.Views;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.script.CatalogSnapshots;
@@ -28,6 +30,16 @@ record BrokerAdministration(Broker broker) implements Administration {
     @Override
     public Views views() {
         return broker.views();
+    }
+
+    @Override
+    public Monitoring monitoring() {
+        return broker.monitoring();
+    }
+
+    @Override
+    public Controls controls() {
+        return broker.controls();
     }
 
     @Override

@@ -19,8 +19,10 @@ import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.Loader;
 import dev.parley.impl.queues.Parcel;
 import dev.parley.impl.store.Store;
+import dev.parley.impl.store.rows.CommitMarkRow;
 import dev.parley.impl.transactions.BranchTable;
 import dev.parley.impl.transactions.GroupLocks;
+import dev.parley.impl.transactions.MarkTable;
 import dev.parley.impl.transactions.Outcomes;
 import dev.parley.impl.transactions.Poison;
 import dev.parley.impl.transactions.Quota;
@@ -48,6 +50,7 @@ final class Engine {
     final Ledger ledger;
     final DeadLetterBox deadLetters;
     final Courier courier;
+    final MarkTable marks;
     final Transactions transactions;
     final XaBranches.Current xa;
     final Activation activation;
@@ -71,7 +74,8 @@ final class Engine {
         locks = new GroupLocks(ledger, lock, deadlines);
         QueueEvents events = new QueueEvents(ledger, openings, courier);
         Poison poison = new Poison(ledger, courier, events, lock);
-        Outcomes outcomes = new Outcomes(ledger, courier, deadLetters, locks, poison, settings);
+        marks = new MarkTable(ledger);
+        Outcomes outcomes = new Outcomes(ledger, courier, deadLetters, locks, poison, marks, settings);
         Quota quota = new Quota(ledger, deadLetters, settings);
         Statements statements = new Statements(ledger, openings, outcomes, quota, ids);
         XmlValidator validator = new XmlValidator();
@@ -95,7 +99,11 @@ final class Engine {
     void load(Supplier<UUID> ids) {
         boolean copy = store.isCopy();
         ledger.journal().runDurably(() -> {
-            Loader.load(store, ledger, deadLetters)
+            Loader.load(
+                            store,
+                            ledger,
+                            deadLetters,
+                            (table, key, row) -> marks.restore(key, CommitMarkRow.parseFrom(row)))
                     .forEach((key, row) -> xa.table().restore(key, row, locks));
             Catalog catalog = ledger.lookup().catalog();
             if (catalog.all(Database.class).isEmpty()) {

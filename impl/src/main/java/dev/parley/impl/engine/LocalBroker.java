@@ -2,14 +2,17 @@ package dev.parley.impl.engine;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Failures;
 import dev.parley.admin.InDoubtTransactions;
+import dev.parley.admin.Monitoring;
 import dev.parley.admin.Views;
 import dev.parley.impl.activation.Activation;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.CommitMarks;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Settings;
@@ -153,6 +156,21 @@ public final class LocalBroker implements Broker {
     @Override
     public Views views() {
         return new Snapshots(this::engine, null);
+    }
+
+    @Override
+    public Monitoring monitoring() {
+        return new MonitoringAdmin(this::engine);
+    }
+
+    @Override
+    public Controls controls() {
+        return new ControlAdmin(this::engine);
+    }
+
+    @Override
+    public CommitMarks commitMarks() {
+        return new StoredMarks(this::engine);
     }
 
     @Override

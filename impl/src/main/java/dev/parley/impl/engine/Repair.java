@@ -49,7 +49,7 @@ public final class Repair implements Store.RowReader {
     @Override
     public void row(Table table, long key, ByteBuffer row) throws IOException {
         switch (table) {
-            case COUNTERS, CATALOG -> {}
+            case COUNTERS, CATALOG, COMMIT_MARKS -> {}
             case SHARED_BODIES -> storedCounts.put(key, NumberRow.parseFrom(row).getValue());
             case ENDPOINTS -> endpoints.put(key, EndpointRow.parseFrom(row));
             case PROGRESS -> {

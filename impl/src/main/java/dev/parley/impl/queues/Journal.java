@@ -24,7 +24,8 @@ public final class Journal {
         DEAD_LETTER(4),
         PREPARED(5),
         /** The catalog draws these itself; see {@link #raise}. */
-        DEFINITION(6);
+        DEFINITION(6),
+        COMMIT_MARK(7);
 
         private final int key;
 

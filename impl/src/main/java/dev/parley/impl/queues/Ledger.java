@@ -30,6 +30,7 @@ public final class Ledger {
     private final Timetable timetable;
     private final Bodies bodies;
     private final Queues queues;
+    private final Meters meters = new Meters();
     private final Group definitionsLock;
 
     private final Map<UUID, Endpoint> byHandle = new HashMap<>();
@@ -73,6 +74,10 @@ public final class Ledger {
 
     public Queues queues() {
         return queues;
+    }
+
+    public Meters meters() {
+        return meters;
     }
 
     public Lookup lookup() {
@@ -202,6 +207,7 @@ public final class Ledger {
         }
         if (endpoint.isLive()) {
             liveEndpoints--;
+            meters.countEndpoint(endpoint.state(), -1);
             journal.delete(Table.ENDPOINTS, endpoint.key);
             journal.delete(Table.PROGRESS, endpoint.key);
             touch(endpoint);
@@ -229,6 +235,7 @@ public final class Ledger {
 
     /** Puts a new message on the endpoint's queue. */
     public void enqueue(Endpoint endpoint, long sequence, Parcel parcel) {
+        endpoint.group.queue.messagesArrived++;
         add(endpoint, Place.UNREAD, sequence, parcel);
     }
 
@@ -300,6 +307,7 @@ public final class Ledger {
     void applyEstablished(Endpoint endpoint) {
         endpoint.life = Endpoint.Life.LIVE;
         liveEndpoints++;
+        meters.countEndpoint(endpoint.state(), 1);
         if (endpoint.identity.isSystem()) {
             byNotification.put(endpoint.identity.notificationId(), endpoint);
         }
@@ -310,6 +318,10 @@ public final class Ledger {
     void apply(Endpoint endpoint, Progress progress) {
         Progress before = endpoint.progress;
         endpoint.progress = progress;
+        if (endpoint.isLive() && before.state() != progress.state()) {
+            meters.countEndpoint(before.state(), -1);
+            meters.countEndpoint(progress.state(), 1);
+        }
         if (before.timerAt() != progress.timerAt() || before.state() != progress.state()) {
             timetable.schedule(endpoint);
         }

@@ -23,18 +23,25 @@ public final class Loader implements Store.RowReader {
 
     private final Ledger ledger;
     private final DeadLetterBox deadLetters;
+    private final Store.RowReader others;
     private final Map<Long, PreparedRow> prepared = new LinkedHashMap<>();
     private final Map<Long, Endpoint> endpoints = new HashMap<>();
     private @Nullable Catalog unpublished = new Catalog();
 
-    private Loader(Ledger ledger, DeadLetterBox deadLetters) {
+    private Loader(Ledger ledger, DeadLetterBox deadLetters, Store.RowReader others) {
+        this.others = others;
         this.ledger = ledger;
         this.deadLetters = deadLetters;
     }
 
-    /** Returns the rows of prepared transactions, for the caller to restore. */
-    public static Map<Long, PreparedRow> load(Store store, Ledger ledger, DeadLetterBox deadLetters) {
-        Loader loader = new Loader(ledger, deadLetters);
+    /**
+     * Returns the rows of prepared transactions, for the caller to restore.
+     *
+     * @param others takes the rows that other packages own
+     */
+    public static Map<Long, PreparedRow> load(
+            Store store, Ledger ledger, DeadLetterBox deadLetters, Store.RowReader others) {
+        Loader loader = new Loader(ledger, deadLetters, others);
         store.load(loader);
         loader.publishCatalog();
         return loader.prepared;
@@ -58,6 +65,7 @@ public final class Loader implements Store.RowReader {
                 ledger.apply(endpoint(message.getEndpoint()), key, message);
             }
             case DEAD_LETTERS -> deadLetters.apply(key, DeadLetterRow.parseFrom(row));
+            case COMMIT_MARKS -> others.row(table, key, row);
             case PREPARED -> prepared.put(key, PreparedRow.parseFrom(row));
         }
     }

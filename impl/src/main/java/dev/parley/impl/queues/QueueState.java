@@ -24,6 +24,11 @@ public final class QueueState {
 
     public long lastEmptyAt;
 
+    // Counted since the engine was loaded.
+    public long messagesArrived;
+    public long messagesConsumed;
+    public long messagesPutBack;
+
     final RankedHeap<Group> ready = new RankedHeap<>();
     Queue definition;
     long depth;

@@ -2,13 +2,16 @@ package dev.parley.impl.remote;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Failures;
 import dev.parley.admin.InDoubtTransactions;
+import dev.parley.admin.Monitoring;
 import dev.parley.admin.Views;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.CommitMarks;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Subscription;
@@ -80,6 +83,21 @@ public final class RemoteBroker implements Broker {
     @Override
     public Views views() {
         return proxy(Views.class, Call.Target.VIEWS);
+    }
+
+    @Override
+    public Monitoring monitoring() {
+        return proxy(Monitoring.class, Call.Target.MONITORING);
+    }
+
+    @Override
+    public Controls controls() {
+        return proxy(Controls.class, Call.Target.CONTROLS);
+    }
+
+    @Override
+    public CommitMarks commitMarks() {
+        throw serverOnly("Commit marks");
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.parley.Savepoint;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.remote.wire.Call;
@@ -109,6 +110,11 @@ final class RemoteWork implements LocalWork {
     @Override
     public Views views() {
         return Link.proxy(Views.class, Call.Target.WORK_VIEWS, this::call);
+    }
+
+    @Override
+    public void markCommit(CommitMark mark) {
+        throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "A proxy marks its own commits.");
     }
 
     @Override

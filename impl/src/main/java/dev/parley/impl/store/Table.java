@@ -9,7 +9,8 @@ public enum Table {
     PROGRESS(5),
     MESSAGES(6),
     DEAD_LETTERS(7),
-    PREPARED(8);
+    PREPARED(8),
+    COMMIT_MARKS(9);
 
     private final int code;
 

@@ -5,6 +5,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.MessageKind;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.dialogs.Courier;
@@ -28,6 +29,7 @@ public final class Outcomes {
     private final Ledger ledger;
     private final GroupLocks locks;
     private final Poison poison;
+    private final MarkTable marks;
     private final Settings settings;
 
     public Outcomes(
@@ -36,12 +38,21 @@ public final class Outcomes {
             DeadLetterBox deadLetters,
             GroupLocks locks,
             Poison poison,
+            MarkTable marks,
             Settings settings) {
+        this.marks = marks;
         context = new Operation.Context(ledger, courier, deadLetters);
         this.ledger = ledger;
         this.locks = locks;
         this.poison = poison;
         this.settings = settings;
+    }
+
+    void mark(Transaction transaction, CommitMark mark) {
+        if (!marks.attach(transaction, mark)) {
+            rollback(transaction, ErrorNumbers.ROLLED_BACK, "The commit came after its client had given it up.");
+            transaction.checkActive();
+        }
     }
 
     /** Says whether the {@link Transmitter} has to run afterwards. */
@@ -69,6 +80,9 @@ public final class Outcomes {
             transaction.completionWait = wait;
         } else {
             apply(transaction);
+        }
+        if (transaction.mark != null) {
+            marks.committed(transaction.mark);
         }
         transaction.committed();
         releaseIfDone(transaction);

@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.Endpoint;
@@ -57,6 +58,9 @@ public final class Transaction implements LockOwner {
 
     /** What it has sent, and an allowance for each operation. */
     long bytes;
+
+    @Nullable
+    CommitMark mark;
 
     boolean hasReceived;
 

@@ -10,6 +10,7 @@ import dev.parley.Receive;
 import dev.parley.Savepoint;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogChange;
@@ -132,6 +133,11 @@ public final class TransactionWork implements LocalWork {
     }
 
     @Override
+    public void markCommit(CommitMark mark) {
+        run(() -> parts.outcomes().mark(transaction, mark));
+    }
+
+    @Override
     public boolean isActive() {
         return transaction.isActive() && !parts.lock().isStopped();
     }
@@ -176,9 +182,11 @@ public final class TransactionWork implements LocalWork {
 
     @Override
     public void commit() {
+        long startedAt = System.nanoTime();
         long[] ticket = new long[1];
         boolean transmit = call(() -> {
-            boolean changes = !transaction.operations.isEmpty() || !transaction.held.isEmpty();
+            boolean changes =
+                    !transaction.operations.isEmpty() || !transaction.held.isEmpty() || transaction.mark != null;
             boolean released = parts.outcomes().commit(transaction);
             ticket[0] = changes ? parts.ledger().journal().ticket() : 0;
             return released;
@@ -188,6 +196,9 @@ public final class TransactionWork implements LocalWork {
         } catch (BrokerException e) {
             throw new OutcomeUnknownException(
                     "The store failed during the commit, which may or may not have taken effect. " + e.getMessage(), e);
+        }
+        if (ticket[0] != 0) {
+            parts.ledger().meters().committed(startedAt);
         }
         if (transmit) {
             parts.transmitter().run();

@@ -156,6 +156,7 @@ public final class XaBranches implements Branches {
     private int complete(BranchId id, int codeIfStopped, Function<BranchTable, BranchTable.Answer> call)
             throws XAException {
         Current engine = current.get();
+        long startedAt = System.nanoTime();
         undone.remove(id);
         BranchTable.Answer answer;
         try {
@@ -163,6 +164,7 @@ public final class XaBranches implements Branches {
         } catch (BrokerException e) {
             throw failure(codeIfStopped, id, e);
         }
+        engine.parts().ledger().meters().committed(startedAt);
         if (answer.transmit()) {
             engine.parts().transmitter().run();
         }
