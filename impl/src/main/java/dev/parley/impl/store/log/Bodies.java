@@ -1,5 +1,6 @@
 package dev.parley.impl.store.log;
 
+import dev.parley.impl.store.common.BodyCache;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

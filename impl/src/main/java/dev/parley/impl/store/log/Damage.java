@@ -1,10 +1,11 @@
 package dev.parley.impl.store.log;
 
+import dev.parley.impl.store.common.Health;
 import java.io.IOException;
 import java.io.Serial;
 
 /** Stored bytes are not what was written, or are gone. */
-final class Damage extends IOException {
+final class Damage extends IOException implements Health.Explained {
 
     @Serial
     private static final long serialVersionUID = 1;

@@ -6,6 +6,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
 import dev.parley.impl.store.Table;
+import dev.parley.impl.store.common.GroupCommit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,7 +29,7 @@ public final class LogStore implements Store {
     private final StoreContext store;
     private final Recovery recovery;
     private final LogWriter writer;
-    private final GroupCommit commits;
+    private final GroupCommit<PendingChanges> commits;
     private final Maintenance maintenance;
     private final BackgroundLoop loop = new BackgroundLoop();
 
@@ -54,7 +55,11 @@ public final class LogStore implements Store {
         // This also overwrites the header of a torn frame, which no later write can then complete by chance.
         writer.confirm();
         recovery.deleteSegmentAfter(tail);
-        commits = new GroupCommit(writer, store.health(), store.sizes().frameBytes());
+        commits = new GroupCommit<>(
+                PendingChanges::new,
+                writer::append,
+                store.health(),
+                store.sizes().frameBytes());
         maintenance = new Maintenance(store, recovery, writer, spares, loop);
         resources.push(maintenance);
     }

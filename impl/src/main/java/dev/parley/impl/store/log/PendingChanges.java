@@ -1,12 +1,13 @@
 package dev.parley.impl.store.log;
 
+import dev.parley.impl.store.common.Frame;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Changes on their way to the log: one batch, or the several that will share a frame. */
-final class PendingChanges {
+final class PendingChanges implements Frame<PendingChanges> {
 
     /** Keeps every offset within a segment below 2 GiB. */
     static final long MAX_BYTES = 1L << 30;
@@ -37,15 +38,18 @@ final class PendingChanges {
         return deletedBodies;
     }
 
-    long bytes() {
+    @Override
+    public long bytes() {
         return rows.size() + bodyBytes;
     }
 
-    int bodyChanges() {
+    @Override
+    public int bodyChanges() {
         return bodies.size() + deletedBodies.size();
     }
 
-    long lastTicket() {
+    @Override
+    public long lastTicket() {
         return lastTicket;
     }
 
@@ -59,8 +63,8 @@ final class PendingChanges {
         bodyBytes += BODY_OVERHEAD_BYTES;
     }
 
-    /** Moves the other batch's changes to the end of this one. */
-    void takeOver(PendingChanges other, long ticket) {
+    @Override
+    public void takeOver(PendingChanges other, long ticket) {
         rows.addAll(other.rows);
         bodies.addAll(other.bodies);
         deletedBodies.addAll(other.deletedBodies);
@@ -86,7 +90,8 @@ final class PendingChanges {
         return locations;
     }
 
-    void clear() {
+    @Override
+    public void clear() {
         rows.clear();
         bodies = emptied(bodies);
         deletedBodies = emptied(deletedBodies);

@@ -2,6 +2,7 @@ package dev.parley.impl.store.log;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.impl.store.common.Health;
 import dev.parley.impl.store.log.FileNames.Span;
 import java.io.Closeable;
 import java.io.IOException;

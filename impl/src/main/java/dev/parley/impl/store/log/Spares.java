@@ -1,6 +1,7 @@
 package dev.parley.impl.store.log;
 
 import dev.parley.impl.store.StoreFailure;
+import dev.parley.impl.store.common.Health;
 import java.io.IOException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;

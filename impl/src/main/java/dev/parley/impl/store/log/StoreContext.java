@@ -1,5 +1,6 @@
 package dev.parley.impl.store.log;
 
+import dev.parley.impl.store.common.Health;
 import java.io.IOException;
 import java.util.UUID;
 import java.util.function.LongSupplier;

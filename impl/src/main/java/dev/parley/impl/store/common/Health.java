@@ -1,11 +1,14 @@
-package dev.parley.impl.store.log;
+package dev.parley.impl.store.common;
 
 import dev.parley.impl.store.StoreFailure;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why a store stopped. Stopping needs no memory, as the lack of it may be the reason. */
-final class Health {
+public final class Health {
+
+    /** A failure whose message says it all, without the name of its class. */
+    public interface Explained {}
 
     private static final System.Logger LOG = System.getLogger(Health.class.getName());
 
@@ -13,30 +16,30 @@ final class Health {
     private final Throwable closed = new IllegalStateException("closed");
     private final AtomicReference<@Nullable Throwable> reason = new AtomicReference<>();
 
-    Health(String location) {
+    public Health(String location) {
         this.location = location;
     }
 
-    boolean isStopped() {
+    public boolean isStopped() {
         return reason.get() != null;
     }
 
     /** Throws if the store has stopped. */
-    void check() {
+    public void check() {
         if (isStopped()) {
             throw stopped();
         }
     }
 
     /** Stops the store, and returns what to throw. */
-    StoreFailure fail(Throwable cause) {
+    public StoreFailure fail(Throwable cause) {
         if (reason.compareAndSet(null, cause)) {
             LOG.log(System.Logger.Level.ERROR, stopped().getMessage(), cause);
         }
         return stopped();
     }
 
-    void markClosed() {
+    public void markClosed() {
         reason.compareAndSet(null, closed);
     }
 
@@ -45,7 +48,7 @@ final class Health {
         if (closed.equals(cause)) {
             return new StoreFailure("The store in " + location + " is closed", null);
         }
-        Object description = cause instanceof Damage damage ? damage.getMessage() : cause;
+        Object description = cause instanceof Explained ? cause.getMessage() : cause;
         return new StoreFailure("The store in " + location + " has failed: " + description, cause);
     }
 }

@@ -1,8 +1,10 @@
-package dev.parley.impl.store.log;
+package dev.parley.impl.store.common;
 
 import java.util.ArrayDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,39 +12,42 @@ import org.jspecify.annotations.Nullable;
  * next sync is gathering committers, the first to come keeps the time and the last to come writes, so a commit parks
  * once at most and there is no hand-off.
  */
-final class GroupCommit {
+public final class GroupCommit<F extends Frame<F>> {
 
     private record Waiter(Thread thread, long ticket) {}
 
     private static final int BULK_BODIES_A_COMMIT = 16;
 
-    private final LogWriter writer;
+    private final Supplier<F> emptyFrames;
+    private final Consumer<F> writer;
     private final Health health;
     private final int frameBytes;
     private final ConcurrentLinkedQueue<Thread> toWake = new ConcurrentLinkedQueue<>();
     private volatile long durable;
 
     // Guarded by this.
-    private final ArrayDeque<PendingChanges> frames = new ArrayDeque<>();
+    private final ArrayDeque<F> frames = new ArrayDeque<>();
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
     private final Gathering gathering = new Gathering();
-    private @Nullable PendingChanges unused;
+    private @Nullable F unused;
     private @Nullable Thread timekeeper;
     private boolean writing;
     private long sealed;
 
-    GroupCommit(LogWriter writer, Health health, int frameBytes) {
+    /** The writer makes a frame durable, or throws. */
+    public GroupCommit(Supplier<F> emptyFrames, Consumer<F> writer, Health health, int frameBytes) {
+        this.emptyFrames = emptyFrames;
         this.writer = writer;
         this.health = health;
         this.frameBytes = frameBytes;
     }
 
     /** Takes the batch's changes, and leaves it empty. */
-    synchronized long seal(PendingChanges batch) {
+    public synchronized long seal(F batch) {
         try {
-            PendingChanges frame = frames.peekLast();
+            F frame = frames.peekLast();
             if (frame == null || frame.bytes() >= frameBytes) {
-                frame = unused == null ? new PendingChanges() : unused;
+                frame = unused == null ? emptyFrames.get() : unused;
                 unused = null;
                 frames.add(frame);
             }
@@ -54,11 +59,11 @@ final class GroupCommit {
         }
     }
 
-    synchronized long lastTicket() {
+    public synchronized long lastTicket() {
         return sealed;
     }
 
-    void await(long ticket) {
+    public void await(long ticket) {
         if (ticket <= durable) {
             return;
         }
@@ -81,7 +86,7 @@ final class GroupCommit {
 
     private void writeOrPark(long ticket, boolean joined) {
         Thread self = Thread.currentThread();
-        PendingChanges frame = null;
+        F frame = null;
         long timeoutNanos = 0;
         synchronized (this) {
             if (ticket <= durable) {
@@ -127,10 +132,10 @@ final class GroupCommit {
         return (int) Math.min(waiters.size(), sealed - durable);
     }
 
-    private void write(PendingChanges frame) {
+    private void write(F frame) {
         try {
             long startedAt = System.nanoTime();
-            writer.append(frame);
+            writer.accept(frame);
             frame.clear();
             release(frame, startedAt);
         } catch (RuntimeException | Error e) {
@@ -145,7 +150,7 @@ final class GroupCommit {
     }
 
     /** Queues the threads to wake: one to see to the next frame if any waits for it, and then those who are done. */
-    private synchronized void release(PendingChanges frame, long startedAt) {
+    private synchronized void release(F frame, long startedAt) {
         gathering.syncEnded(committers(), startedAt, System.nanoTime());
         durable = frame.lastTicket();
         writing = false;

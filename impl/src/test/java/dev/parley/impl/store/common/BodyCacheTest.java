@@ -1,4 +1,4 @@
-package dev.parley.impl.store.log;
+package dev.parley.impl.store.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

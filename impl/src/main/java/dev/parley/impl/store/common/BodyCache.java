@@ -1,10 +1,10 @@
-package dev.parley.impl.store.log;
+package dev.parley.impl.store.common;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The most recent bodies, up to a number and a size. Ids are consecutive, so they index a ring. Not thread-safe. */
-final class BodyCache {
+public final class BodyCache {
 
     private static final int BYTES_PER_SLOT = 1024;
     private static final int MIN_SLOTS = 16;
@@ -17,18 +17,17 @@ final class BodyCache {
     /** No body with a lower id is here. */
     private long oldest;
 
-    BodyCache(int maxBytes) {
+    public BodyCache(int maxBytes) {
         this.maxBytes = maxBytes;
         this.ids = new long[Integer.highestOneBit(Math.max(MIN_SLOTS, maxBytes / BYTES_PER_SLOT))];
         this.bodies = new ByteBuffer[ids.length];
     }
 
-    @Nullable
-    ByteBuffer get(long id) {
+    public @Nullable ByteBuffer get(long id) {
         return ids[slotOf(id)] == id ? bodies[slotOf(id)] : null;
     }
 
-    void put(long id, ByteBuffer body) {
+    public void put(long id, ByteBuffer body) {
         if (body.remaining() > maxBytes / 8) {
             return;
         }
@@ -42,7 +41,7 @@ final class BodyCache {
         bytes += body.remaining();
     }
 
-    void remove(long id) {
+    public void remove(long id) {
         if (ids[slotOf(id)] == id) {
             evict(slotOf(id));
         }
