@@ -79,6 +79,7 @@
                     <exclude>com/ctc/wstx/msv/**</exclude>
                     <exclude>com/ctc/wstx/shaded/**</exclude>
                     <exclude>com/ctc/wstx/osgi/**</exclude>
+                    <exclude>org/postgresql/osgi/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -102,6 +103,10 @@
                 <relocation>
                   <pattern>org.codehaus.stax2.</pattern>
                   <shadedPattern>dev.parley.shaded.stax2.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.postgresql.</pattern>
+                  <shadedPattern>dev.parley.shaded.postgresql.</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

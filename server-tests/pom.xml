@@ -40,6 +40,13 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
+      <artifactId>parley-impl</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
       <artifactId>parley-demo</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -50,12 +57,6 @@
       <artifactId>parley-rar</artifactId>
       <version>${project.version}</version>
       <type>rar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,6 +2,7 @@ package dev.parley.servers;
 
 import dev.parley.ledger.Entry;
 import dev.parley.ledger.Step;
+import dev.parley.testing.Postgres;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,7 @@
 package dev.parley.servers;
 
 import dev.parley.ledger.Entry;
+import dev.parley.testing.Commands;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

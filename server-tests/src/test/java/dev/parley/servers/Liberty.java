@@ -1,6 +1,7 @@
 package dev.parley.servers;
 
 import dev.parley.demo.Build;
+import dev.parley.testing.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.parley.servers;
 
 import dev.parley.demo.LaunchedServer;
+import dev.parley.testing.Postgres;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.parley.servers;
 
+import dev.parley.testing.Commands;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

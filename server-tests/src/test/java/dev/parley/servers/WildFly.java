@@ -1,6 +1,8 @@
 package dev.parley.servers;
 
 import dev.parley.demo.Build;
+import dev.parley.testing.Commands;
+import dev.parley.testing.Postgres;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.parley.servers;
+package dev.parley.testing;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,19 +10,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Programs that run to their end. */
-final class Commands {
+public final class Commands {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private Commands() {}
 
-    static ProcessBuilder of(Path directory, Object... words) {
+    public static ProcessBuilder of(Path directory, Object... words) {
         return new ProcessBuilder(Stream.of(words).map(Object::toString).toList())
                 .directory(directory.toFile())
                 .redirectErrorStream(true);
     }
 
     /** Returns the output, or throws with it if the program fails. */
-    static String run(ProcessBuilder command) throws IOException, InterruptedException {
+    public static String run(ProcessBuilder command) throws IOException, InterruptedException {
         Path file = Files.createTempFile("parley-command", ".txt");
         Process process = command.redirectOutput(file.toFile()).start();
         try {
@@ -38,7 +38,7 @@ final class Commands {
         }
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

@@ -1,0 +1,187 @@
+package dev.parley.impl.store.postgres;
+
+import com.google.protobuf.ByteString;
+import dev.parley.BrokerException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's dealings with the tables that make a cluster: its own row, the lease, and the names of transaction managers.
+ * While PostgreSQL cannot be used, each call throws a {@link BrokerException} numbered {@code UNAVAILABLE}.
+ */
+public final class Membership implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private static final String ROSTER = """
+            SELECT m.id, m.name, m.host, m.port, m.certificate, m.is_tool, m.expires_at > clock_timestamp(),
+                   l.holder = m.id, m.seen_at, l.epoch
+            FROM members m, lease l ORDER BY m.name""";
+
+    private record Row(Roster.Entry entry, long epoch) {}
+
+    private final PostgresLocation location;
+    private final SqlLine line;
+    private final UUID storeId;
+    private final Duration term;
+    private @Nullable Lease lease;
+
+    /**
+     * Creates or migrates the schema if need be.
+     *
+     * @param expectedId if given, nothing is created, and any other store is refused
+     * @param term how long a renewal counts
+     */
+    public Membership(PostgresLocation location, @Nullable UUID expectedId, Duration term) {
+        this.location = location;
+        this.term = term;
+        line = new SqlLine(location);
+        try {
+            storeId = Schema.prepare(location, line, expectedId);
+        } catch (SQLException e) {
+            throw location.unavailable(e);
+        }
+    }
+
+    public UUID storeId() {
+        return storeId;
+    }
+
+    public Roster roster() {
+        return rosterAfter("");
+    }
+
+    /**
+     * Enters a node or renews it, and with it any lease that it holds. It takes the place of a dead node of its name. While
+     * a live one has the name, the roster shows that one.
+     */
+    public synchronized Roster renew(Member self) {
+        long startedAt = System.nanoTime();
+        Roster roster = rosterAfter(
+                """
+                DELETE FROM members WHERE id <> ? AND expires_at < clock_timestamp()
+                    AND (name = ? OR is_tool AND expires_at < clock_timestamp() - interval '1 minute'
+                        OR expires_at < clock_timestamp() - interval '7 days');
+                INSERT INTO members
+                SELECT ?, ?, ?, ?, ?, ?, clock_timestamp(), clock_timestamp() + ? * interval '1 millisecond'
+                FROM instance WHERE id = ?
+                ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, expires_at = excluded.expires_at
+                WHERE members.id = excluded.id;
+                """,
+                self.id(),
+                self.name(),
+                self.id(),
+                self.name(),
+                self.host(),
+                self.port(),
+                self.certificate().toByteArray(),
+                self.tool(),
+                term.toMillis(),
+                storeId);
+        if (lease != null
+                && lease.epoch() == roster.epoch()
+                && roster.liveHolder().filter(self::equals).isPresent()) {
+            // A tenth less, for clocks that run at different rates.
+            lease.certainUntil(startedAt + term.toNanos() / 10 * 9);
+        }
+        return roster;
+    }
+
+    /** Begins a new epoch, unless another live node holds the lease. No write of an earlier epoch can follow. */
+    public synchronized Optional<Lease> takeLease(Member self) {
+        long epoch = query("SELECT take_lease(?), commit_synchronously()", row -> row.getLong(1), self.id())
+                .get(0);
+        if (epoch == 0) {
+            return Optional.empty();
+        }
+        Lease taken = new Lease(self.id(), epoch);
+        lease = taken;
+        renew(self);
+        return Optional.of(taken);
+    }
+
+    /** Lets another node take the lease at once, if this one holds it. */
+    public synchronized void releaseLease(Member self) {
+        if (lease != null) {
+            lease.certainUntil(System.nanoTime());
+            lease = null;
+        }
+        change("UPDATE lease SET holder = NULL WHERE holder = ?", self.id());
+    }
+
+    /** Gives up the node's name, and any lease. */
+    public synchronized void leave(Member self) {
+        releaseLease(self);
+        change("DELETE FROM members WHERE id = ?", self.id());
+    }
+
+    /** The name of each transaction manager that has been claimed, with that of its node. */
+    public Map<String, String> managers() {
+        return query("SELECT name, node FROM managers", row -> Map.entry(row.getString(1), row.getString(2))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /**
+     * Records that a transaction manager runs on a node, if it is unclaimed or still the former node's.
+     *
+     * @return the node that has it now
+     */
+    public String claimManager(String manager, String node, String formerNode) {
+        return query("""
+                INSERT INTO managers VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET node = excluded.node WHERE managers.node = ?;
+                SELECT node, commit_synchronously() FROM managers WHERE name = ?""", row -> row.getString(1), manager, node, formerNode, manager)
+                .get(0);
+    }
+
+    private Roster rosterAfter(String statements, Object... parameters) {
+        List<Row> rows = query(statements + ROSTER, Membership::row, parameters);
+        return new Roster(
+                rows.stream().map(Row::entry).toList(),
+                rows.isEmpty() ? 0 : rows.get(0).epoch());
+    }
+
+    private static Row row(ResultSet row) throws SQLException {
+        Member member = new Member(
+                row.getObject(1, UUID.class),
+                row.getString(2),
+                row.getString(3),
+                row.getInt(4),
+                ByteString.copyFrom(row.getBytes(5)),
+                row.getBoolean(6));
+        return new Row(
+                new Roster.Entry(
+                        member,
+                        row.getBoolean(7),
+                        row.getBoolean(8),
+                        row.getObject(9, OffsetDateTime.class).toInstant()),
+                row.getLong(10));
+    }
+
+    private <T> List<T> query(String statements, SqlLine.RowMapper<T> mapper, Object... parameters) {
+        try {
+            return line.transact(PATIENCE, statements, mapper, parameters);
+        } catch (SQLException e) {
+            throw location.unavailable(e);
+        }
+    }
+
+    private void change(String statement, Object... parameters) {
+        try {
+            line.change(PATIENCE, statement, parameters);
+        } catch (SQLException e) {
+            throw location.unavailable(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        line.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.parley.impl.store.postgres;
+
+import com.google.protobuf.MessageLite;
+import dev.parley.impl.store.Changes;
+import dev.parley.impl.store.Table;
+import dev.parley.impl.store.common.Frame;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One batch or several. A statement may touch a row only once, so only the last change to each key is written. */
+final class NetChanges implements Frame<NetChanges>, Changes {
+    record Key(short kind, long key) {}
+
+    /** A null row is a deletion. Rows are immutable, so encoding waits until the engine's lock has been given up. */
+    private record Change(Key key, @Nullable MessageLite row) {}
+
+    /** More than a key and its lengths take in the statement. */
+    private static final int BYTES_A_CHANGE = 64;
+
+    private List<Change> rows = new ArrayList<>();
+    private Map<Long, ByteBuffer> bodies = new LinkedHashMap<>();
+    private List<Long> deletedBodies = new ArrayList<>();
+    private long bytes;
+    private long lastTicket;
+
+    @Override
+    public void put(Table table, long key, MessageLite row) {
+        rows.add(new Change(new Key((short) table.code(), key), row));
+        bytes += BYTES_A_CHANGE + (long) row.getSerializedSize();
+    }
+
+    @Override
+    public void delete(Table table, long key) {
+        rows.add(new Change(new Key((short) table.code(), key), null));
+        bytes += BYTES_A_CHANGE;
+    }
+
+    @Override
+    public void putBody(long id, ByteBuffer body) {
+        if (!body.hasRemaining()) {
+            throw new IllegalArgumentException("Body " + id + " is empty");
+        }
+        bodies.put(id, body.slice());
+        bytes += BYTES_A_CHANGE + (long) body.remaining();
+    }
+
+    @Override
+    public void deleteBody(long id) {
+        if (bodies.remove(id) == null) {
+            deletedBodies.add(id);
+            bytes += BYTES_A_CHANGE;
+        }
+    }
+
+    /** The last state of each row that has changed: null if it was deleted. */
+    Map<Key, @Nullable MessageLite> rows() {
+        Map<Key, @Nullable MessageLite> last = new LinkedHashMap<>(2 * rows.size());
+        rows.forEach(change -> last.put(change.key(), change.row()));
+        return last;
+    }
+
+    Map<Long, ByteBuffer> bodies() {
+        return bodies;
+    }
+
+    List<Long> deletedBodies() {
+        return deletedBodies;
+    }
+
+    int rowChanges() {
+        return rows.size();
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
+    }
+
+    @Override
+    public int bodyChanges() {
+        return bodies.size() + deletedBodies.size();
+    }
+
+    @Override
+    public long lastTicket() {
+        return lastTicket;
+    }
+
+    @Override
+    public void takeOver(NetChanges batch, long ticket) {
+        rows.addAll(batch.rows);
+        bodies.putAll(batch.bodies);
+        batch.deletedBodies.forEach(this::deleteBody);
+        bytes += batch.bytes;
+        lastTicket = ticket;
+        batch.clear();
+    }
+
+    @Override
+    public void clear() {
+        rows = new ArrayList<>();
+        bodies = new LinkedHashMap<>();
+        deletedBodies = new ArrayList<>();
+        bytes = 0;
+    }
+}

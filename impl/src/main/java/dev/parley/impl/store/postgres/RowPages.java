@@ -1,0 +1,43 @@
+package dev.parley.impl.store.postgres;
+
+import dev.parley.impl.store.Store;
+import dev.parley.impl.store.Table;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads every row in the order of {@link Store#load}, a page to a statement, so that no transaction is long. */
+final class RowPages {
+    /** Runs a query, and returns the one value of its one row. */
+    interface Source {
+        byte @Nullable [] page(String sql, short kind, long afterKey) throws SQLException;
+    }
+
+    /** One value for the page, since the protocol's cost for each row would be most of the time. */
+    private static final String PAGE = """
+            SELECT string_agg(int8send(key) || int4send(octet_length(data)) || data, '') FROM (
+                SELECT key, data, sum(octet_length(data)) OVER (ORDER BY key ROWS UNBOUNDED PRECEDING) AS total
+                FROM (SELECT key, data FROM state WHERE kind = ? AND key > ? ORDER BY key LIMIT 20000) following
+            ) summed WHERE total - octet_length(data) < 16777216""";
+
+    private RowPages() {}
+
+    static void read(Source source, Store.RowReader reader) throws SQLException, IOException {
+        for (Table table : Table.values()) {
+            long key = 0;
+            for (byte[] bytes; (bytes = source.page(PAGE, (short) table.code(), key)) != null; ) {
+                for (ByteBuffer page = ByteBuffer.wrap(bytes); page.hasRemaining(); ) {
+                    long previous = key;
+                    key = page.getLong();
+                    if (key <= previous) {
+                        throw new IOException("PostgreSQL gave the rows of " + table + " out of order");
+                    }
+                    int length = page.getInt();
+                    reader.row(table, key, page.slice(page.position(), length));
+                    page.position(page.position() + length);
+                }
+            }
+        }
+    }
+}
