@@ -1,5 +1,6 @@
 package dev.parley.admin;
 
+import dev.parley.BrokerException;
 import java.nio.file.Path;
 
 /** An operator's way into a broker. Any thread may use it. Each action commits by itself, and is durable on return. */
@@ -19,6 +20,15 @@ public interface Administration {
 
     /** Pausing queues, and ending dialogs. */
     Controls controls();
+
+    /** Whether the broker needs a person. It also answers, with {@code DOWN}, while the store is failed or the broker is away. */
+    default Health health() {
+        try {
+            return monitoring().status().health();
+        } catch (BrokerException e) {
+            return Health.down(e);
+        }
+    }
 
     /** Dialogs whose deliveries keep failing. */
     Failures failures();

@@ -1,4 +1,73 @@
 package dev.parley.admin;
 
-/** Figures, health and diagnosis. Nothing here changes the broker. */
-public interface Monitoring {}
+import dev.parley.Body;
+import dev.parley.BrokerException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What an operator's tools read. No call takes a group's lock or waits for a transaction. Long lists are walked in
+ * short steps while work goes on, so an answer may mix neighbouring moments. Pages hold at most {@link #MAX_ROWS} rows.
+ */
+public interface Monitoring {
+    /** The most rows in a page. */
+    int MAX_ROWS = 1_000;
+
+    /** Every figure, and the health. It is cheap enough to ask each second, and does not wait for a write. */
+    Status status();
+
+    /**
+     * Why messages are not arriving, and what to do about it. This looks further than the health, and may walk
+     * every dialog, so it is not for polling.
+     *
+     * @throws BrokerException if nothing has the subject's name; the message gives a near one
+     */
+    Diagnosis diagnose(Subject subject);
+
+    /** The sides of a dialog that are in this instance, by either side's handle or by the conversation id. */
+    Optional<ConversationDetail> conversation(UUID id);
+
+    /** The sides of dialogs that match, oldest first. */
+    Page<DialogEndpoint> dialogs(DialogFilter filter, PageRequest page);
+
+    /**
+     * A queue's messages in order of arrival.
+     *
+     * @param queue {@code name}, {@code schema.name} or {@code database.schema.name}
+     */
+    Page<MessagePreview> browse(String queue, PageRequest page);
+
+    /** The messages in the transmission queue, oldest first. */
+    Page<MessagePreview> held(PageRequest page);
+
+    /** The whole body of a previewed message, if it is still there. */
+    Optional<Body> body(UUID handle, long messageId);
+
+    /** The transmission queue by destination and reason: the {@link #MAX_ROWS} that have waited longest. */
+    List<TransmissionBacklog> transmission();
+
+    /** Those of {@link Failures#list} that need a person. */
+    Page<FailingDialog> poisoned(PageRequest page);
+
+    /** The dead letters that match, oldest first. */
+    Page<DeadLetterPreview> deadLetters(DeadLetterFilter filter, PageRequest page);
+
+    /** One dead letter with its whole body, if it exists. */
+    Optional<DeadLetter> deadLetter(long id);
+
+    /** The transactions that hold conversation groups: the {@link #MAX_ROWS} that have done so longest. */
+    List<LockHolder> locks();
+
+    /** The nodes of the cluster; none for an instance that is not one. */
+    List<ClusterNode> nodes();
+
+    /** Counts what {@link Controls#endDialogs} would end, and is the start of that work. */
+    Bulk countIdleDialogs(DialogFilter filter);
+
+    /** Counts dead letters, and is the start of deleting or resending them. */
+    Bulk countDeadLetters(DeadLetterFilter filter);
+
+    /** Counts the dialogs whose last delivery rolled back, and is the start of {@link Controls#retryFailing}. */
+    Bulk countFailing();
+}

@@ -58,12 +58,7 @@ final class DeadLetterAdmin implements DeadLetters {
     @Override
     public UUID resend(long id) {
         Engine engine = engines.get();
-        UUID handle = engine.ledger.journal().durably(() -> {
-            DeadLetterRow letter = letter(engine, id);
-            UUID initiator = engine.courier.resend(letter, initiatorOf(letter, engine.ledger.lookup()));
-            engine.deadLetters.delete(id);
-            return initiator;
-        });
+        UUID handle = engine.ledger.journal().durably(() -> resend(engine, id));
         engine.transactions.transmitter().run();
         return handle;
     }
@@ -75,6 +70,14 @@ final class DeadLetterAdmin implements DeadLetters {
             letter(engine, id);
             engine.deadLetters.delete(id);
         });
+    }
+
+    /** Call it under the lock, and run the transmitter afterwards. */
+    static UUID resend(Engine engine, long id) {
+        DeadLetterRow letter = letter(engine, id);
+        UUID initiator = engine.courier.resend(letter, initiatorOf(letter, engine.ledger.lookup()));
+        engine.deadLetters.delete(id);
+        return initiator;
     }
 
     /** The service that began the letter's dialog, if the letter can be sent again. */

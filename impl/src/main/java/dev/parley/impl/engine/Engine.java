@@ -22,6 +22,7 @@ import dev.parley.impl.store.Store;
 import dev.parley.impl.store.rows.CommitMarkRow;
 import dev.parley.impl.transactions.BranchTable;
 import dev.parley.impl.transactions.GroupLocks;
+import dev.parley.impl.transactions.LockHolders;
 import dev.parley.impl.transactions.MarkTable;
 import dev.parley.impl.transactions.Outcomes;
 import dev.parley.impl.transactions.Poison;
@@ -54,6 +55,8 @@ final class Engine {
     final Transactions transactions;
     final XaBranches.Current xa;
     final Activation activation;
+    final LockHolders lockHolders;
+    final Readings readings;
 
     private final Alarms alarms;
     private final Deadlines deadlines;
@@ -92,6 +95,8 @@ final class Engine {
                 viewer -> new Snapshots(() -> this, viewer));
         xa = new XaBranches.Current(transactions, new BranchTable(transactions));
         activation = new Activation(transactions, branches, events, settings);
+        lockHolders = new LockHolders(transactions, locks, xa.table());
+        readings = new Readings(this, alarms.now());
         lock.addSettler(this::settle);
     }
 

@@ -4,7 +4,7 @@ import dev.parley.admin.FailingDialog;
 import dev.parley.admin.Failures;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
-import dev.parley.impl.catalog.Queue;
+import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Progress;
 import dev.parley.impl.transactions.FailureActions;
 import dev.parley.impl.transactions.Poison;
@@ -26,21 +26,26 @@ final class FailureAdmin implements Failures {
     public Page<FailingDialog> list(PageRequest page) {
         Objects.requireNonNull(page, "page");
         Engine engine = engines.get();
-        Snapshots snapshots = new Snapshots(() -> engine, null);
         return engine.ledger
                 .journal()
-                .durably(() -> Pages.of(engine.ledger.timetable().failing(), page, (key, endpoint) -> {
-                    Progress.Failure failure =
-                            Objects.requireNonNull(endpoint.progress().failure());
-                    Queue queue = endpoint.group().queue().definition();
-                    return new FailingDialog(
-                            snapshots.describe(engine, endpoint),
-                            queue.schemaName().toString(),
-                            failure.count(),
-                            queue.poisonHandling() && failure.count() >= Poison.FAILURES_TO_POISON,
-                            failure.description(),
-                            Instant.ofEpochMilli(failure.retryAt()));
-                }));
+                .durably(() -> Pages.of(
+                        engine.ledger.timetable().failing(), page, (key, endpoint) -> describe(engine, endpoint)));
+    }
+
+    static FailingDialog describe(Engine engine, Endpoint endpoint) {
+        Progress.Failure failure = Objects.requireNonNull(endpoint.progress().failure());
+        return new FailingDialog(
+                new Snapshots(() -> engine, null).describe(engine, endpoint),
+                endpoint.group().queue().definition().schemaName().toString(),
+                failure.count(),
+                isPoisoned(endpoint),
+                failure.description(),
+                Instant.ofEpochMilli(failure.retryAt()));
+    }
+
+    static boolean isPoisoned(Endpoint endpoint) {
+        return endpoint.group().queue().definition().poisonHandling()
+                && endpoint.progress().failures() >= Poison.FAILURES_TO_POISON;
     }
 
     @Override

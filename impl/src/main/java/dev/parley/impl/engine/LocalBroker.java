@@ -2,6 +2,7 @@ package dev.parley.impl.engine;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.admin.ClusterNode;
 import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Failures;
@@ -78,6 +79,7 @@ public final class LocalBroker implements Broker {
 
     private final Set<StandingSubscription> subscriptions = new LinkedHashSet<>();
     private volatile Engine engine;
+    private volatile Supplier<List<ClusterNode>> nodes = List::of;
 
     private LocalBroker(Supplier<Store> stores, Settings settings, InstantSource clock, Supplier<UUID> ids) {
         this.stores = stores;
@@ -160,7 +162,12 @@ public final class LocalBroker implements Broker {
 
     @Override
     public Monitoring monitoring() {
-        return new MonitoringAdmin(this::engine);
+        return new MonitoringAdmin(this::engine, () -> nodes.get());
+    }
+
+    /** Has {@link Monitoring#nodes()} answer with these. The supplier is called on the asker's thread, under no lock. */
+    public void reportNodes(Supplier<List<ClusterNode>> cluster) {
+        nodes = cluster;
     }
 
     @Override

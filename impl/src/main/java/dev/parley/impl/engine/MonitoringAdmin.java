@@ -1,7 +1,224 @@
 package dev.parley.impl.engine;
 
+import dev.parley.Body;
+import dev.parley.admin.Bulk;
+import dev.parley.admin.ClusterNode;
+import dev.parley.admin.ConversationDetail;
+import dev.parley.admin.DeadLetter;
+import dev.parley.admin.DeadLetterFilter;
+import dev.parley.admin.DeadLetterPreview;
+import dev.parley.admin.Diagnosis;
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.DialogFilter;
+import dev.parley.admin.FailingDialog;
+import dev.parley.admin.LockHolder;
+import dev.parley.admin.MessagePreview;
 import dev.parley.admin.Monitoring;
+import dev.parley.admin.Page;
+import dev.parley.admin.PageRequest;
+import dev.parley.admin.QueueMonitor;
+import dev.parley.admin.QueueStatus;
+import dev.parley.admin.Status;
+import dev.parley.admin.Subject;
+import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.monitoring.Facts;
+import dev.parley.impl.monitoring.Findings;
+import dev.parley.impl.queues.DeadLetterBox;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Format;
+import dev.parley.impl.queues.Group;
+import dev.parley.impl.queues.Guids;
+import dev.parley.impl.store.rows.DeadLetterRow;
+import dev.parley.impl.transactions.IdleDialogs;
+import java.time.Instant;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Reads the present engine's figures. */
-record MonitoringAdmin(Supplier<Engine> engines) implements Monitoring {}
+/** Answers an operator's questions. */
+final class MonitoringAdmin implements Monitoring {
+    private final Supplier<Engine> engines;
+    private final Supplier<List<ClusterNode>> nodes;
+
+    MonitoringAdmin(Supplier<Engine> engines, Supplier<List<ClusterNode>> nodes) {
+        this.engines = engines;
+        this.nodes = nodes;
+    }
+
+    @Override
+    public Status status() {
+        return engines.get().readings.status();
+    }
+
+    @Override
+    public Diagnosis diagnose(Subject subject) {
+        Engine engine = engines.get();
+        Lookup lookup = engine.ledger.lookup();
+        Focus focus = Focus.on(engine, lookup, subject);
+        Surveys surveys = new Surveys(engine);
+        long now = engine.ledger.alarms().now();
+        Map<Integer, Facts.Failing> failing = surveys.failing(focus.sides());
+        List<QueueStatus> queues = engine.readings.queues(lookup, focus.queues(), failing);
+        Set<Integer> attended = queues.stream()
+                .map(QueueStatus::monitor)
+                .filter(queue -> queue.listeners() > 0)
+                .map(QueueMonitor::queueId)
+                .collect(Collectors.toSet());
+        Predicate<Group> inFocus =
+                group -> subject.kind() == Subject.Kind.INSTANCE || group.firstMember(focus.senders()) != null;
+        return Findings.diagnosis(
+                focus.description(),
+                new Facts(
+                        Instant.ofEpochMilli(now),
+                        lookup,
+                        focus.databases(),
+                        focus.services(),
+                        queues,
+                        failing,
+                        surveys.held(focus.senders()),
+                        engine.lock.call(() -> engine.lockHolders.since(
+                                now - focus.briefestLock().toMillis(), inFocus)),
+                        surveys.leaks(focus.sides(), attended, now),
+                        surveys.deadLetters(focus.letters()),
+                        engine.lock.call(engine.readings::load)));
+    }
+
+    @Override
+    public Optional<ConversationDetail> conversation(UUID id) {
+        return Conversations.describe(engines.get(), Objects.requireNonNull(id, "id"));
+    }
+
+    @Override
+    public Page<DialogEndpoint> dialogs(DialogFilter filter, PageRequest page) {
+        Engine engine = engines.get();
+        Predicate<Endpoint> matches = Filters.of(engine, filter);
+        Snapshots snapshots = new Snapshots(() -> engine, null);
+        return Sweep.page(
+                engine,
+                engine.ledger.endpoints(),
+                page,
+                (key, side) -> matches.test(side) ? snapshots.describe(engine, side) : null);
+    }
+
+    @Override
+    public Page<MessagePreview> browse(String queue, PageRequest page) {
+        return new Previews(engines.get()).ofQueue(queue, page);
+    }
+
+    @Override
+    public Page<MessagePreview> held(PageRequest page) {
+        return new Previews(engines.get()).held(page);
+    }
+
+    @Override
+    public Optional<Body> body(UUID handle, long messageId) {
+        return Conversations.body(engines.get(), handle, messageId);
+    }
+
+    @Override
+    public List<TransmissionBacklog> transmission() {
+        return engines.get().readings.transmission();
+    }
+
+    @Override
+    public Page<FailingDialog> poisoned(PageRequest page) {
+        Engine engine = engines.get();
+        return Sweep.page(
+                engine,
+                engine.ledger.timetable().failing(),
+                page,
+                (key, side) -> FailureAdmin.isPoisoned(side) ? FailureAdmin.describe(engine, side) : null);
+    }
+
+    @Override
+    public Page<DeadLetterPreview> deadLetters(DeadLetterFilter filter, PageRequest page) {
+        Engine engine = engines.get();
+        Predicate<DeadLetterBox.Letter> matches = Filters.of(engine, filter);
+        Previews previews = new Previews(engine);
+        Page<Supplier<Optional<DeadLetterPreview>>> unread = Sweep.page(
+                engine,
+                engine.deadLetters.letters(),
+                page,
+                (id, letter) -> matches.test(letter) ? preview(engine, id, letter, previews) : null);
+        return new Page<>(
+                unread.rows().stream().flatMap(row -> row.get().stream()).toList(), unread.next());
+    }
+
+    @Override
+    public Optional<DeadLetter> deadLetter(long id) {
+        return new DeadLetterAdmin(engines)
+                .list(new PageRequest(id - 1, 1)).rows().stream()
+                        .filter(letter -> letter.id() == id)
+                        .findFirst();
+    }
+
+    @Override
+    public List<LockHolder> locks() {
+        Engine engine = engines.get();
+        return engine.lock.call(() -> engine.lockHolders.since(Long.MAX_VALUE, group -> true));
+    }
+
+    @Override
+    public List<ClusterNode> nodes() {
+        return nodes.get();
+    }
+
+    @Override
+    public Bulk countIdleDialogs(DialogFilter filter) {
+        Engine engine = engines.get();
+        return count(
+                engine, engine.ledger.endpoints(), Filters.of(engine, filter).and(IdleDialogs::isIdle));
+    }
+
+    @Override
+    public Bulk countDeadLetters(DeadLetterFilter filter) {
+        Engine engine = engines.get();
+        return count(engine, engine.deadLetters.letters(), Filters.of(engine, filter));
+    }
+
+    @Override
+    public Bulk countFailing() {
+        Engine engine = engines.get();
+        return count(engine, engine.ledger.timetable().failing(), side -> true);
+    }
+
+    private static <V> Bulk count(Engine engine, NavigableMap<Long, V> source, Predicate<V> matches) {
+        LongSummaryStatistics keys = new LongSummaryStatistics();
+        Sweep.all(engine, source, (key, value) -> {
+            if (matches.test(value)) {
+                keys.accept(key);
+            }
+        });
+        return keys.getCount() == 0
+                ? new Bulk(0, 0, 0, 0, 0)
+                : new Bulk(keys.getCount(), 0, 0, keys.getMin() - 1, keys.getMax());
+    }
+
+    /** The result reads the body, outside the lock. */
+    private static Supplier<Optional<DeadLetterPreview>> preview(
+            Engine engine, long id, DeadLetterBox.Letter letter, Previews previews) {
+        DeadLetterRow row = letter.shared();
+        Format format = engine.ledger.bodies().format(row.getContent());
+        return () -> previews.body(letter.bodyId(), letter.bodySize(), format.charset())
+                .map(body -> new DeadLetterPreview(
+                        id,
+                        row.getReason(),
+                        Instant.ofEpochMilli(letter.keptAt()),
+                        Guids.toUuid(row.getConversationId()),
+                        engine.ledger.lookup().databaseName(row.getDatabaseId()),
+                        row.getFromService(),
+                        row.getToService(),
+                        row.getContract(),
+                        format.type(),
+                        body));
+    }
+}

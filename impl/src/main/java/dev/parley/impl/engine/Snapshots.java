@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** The views, as one transaction or as an outsider sees them. An answer leaves only once what it shows is durable. */
 final class Snapshots implements Views {
 
-    private static final List<Slot> IN_QUEUE =
+    static final List<Slot> IN_QUEUE =
             List.of(Slot.ORDINARY, Slot.TIMERS, Slot.ERRORS, Slot.RETAINED_RECEIVED, Slot.RETAINED_SENT);
 
     private record Found(Endpoint endpoint, Slot slot, StoredMessage message) {}
@@ -54,13 +54,17 @@ final class Snapshots implements Views {
 
     @Override
     public Totals totals() {
-        return read(engine -> new Totals(
+        return read(Snapshots::totalsOf);
+    }
+
+    static Totals totalsOf(Engine engine) {
+        return new Totals(
                 engine.ledger.liveEndpointCount(),
                 engine.ledger.messageCount() - engine.ledger.heldCount(),
                 engine.ledger.heldCount(),
                 engine.deadLetters.letters().size(),
                 engine.ledger.timetable().failing().size(),
-                engine.xa.table().preparedCount()));
+                engine.xa.table().preparedCount());
     }
 
     @Override

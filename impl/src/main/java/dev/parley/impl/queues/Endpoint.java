@@ -213,6 +213,7 @@ public final class Endpoint extends RankedHeap.Node {
         laneToChange(slot).add(message);
         if (slot.isUnread()) {
             countUnread(1);
+            group.queue.unread.add(message.enqueuedAt);
         }
         relist();
     }
@@ -221,6 +222,7 @@ public final class Endpoint extends RankedHeap.Node {
         boolean removed = laneToChange(slot).remove(message);
         if (removed && slot.isUnread()) {
             countUnread(-1);
+            group.queue.unread.remove(message.enqueuedAt);
         }
         relist();
         return removed;
@@ -233,11 +235,21 @@ public final class Endpoint extends RankedHeap.Node {
         if (queue != listedIn) {
             if (listedIn != null) {
                 listedIn.unlist(this);
+                moveArrivals(listedIn, group.queue);
             }
             if (queue != null) {
                 queue.list(this);
             }
             listedIn = queue;
+        }
+    }
+
+    private void moveArrivals(QueueState from, QueueState to) {
+        for (int i = 0; unread > 0 && i < Slot.RECEIVE_ORDER.size(); i++) {
+            for (StoredMessage message = first(Slot.RECEIVE_ORDER.get(i)); message != null; message = message.next) {
+                from.unread.remove(message.enqueuedAt);
+                to.unread.add(message.enqueuedAt);
+            }
         }
     }
 

@@ -235,7 +235,7 @@ public final class Ledger {
 
     /** Puts a new message on the endpoint's queue. */
     public void enqueue(Endpoint endpoint, long sequence, Parcel parcel) {
-        endpoint.group.queue.messagesArrived++;
+        endpoint.group.queue.arrived.mark(alarms.now(), 1);
         add(endpoint, Place.UNREAD, sequence, parcel);
     }
 
@@ -346,6 +346,7 @@ public final class Ledger {
         messages++;
         if (slot == Slot.HELD) {
             heldMessages++;
+            meters.held().add(row.getEnqueuedAt());
             holding.add(endpoint);
         } else if (slot.isUnread()) {
             endpoint.refresh();
@@ -372,6 +373,7 @@ public final class Ledger {
         messages--;
         if (slot == Slot.HELD) {
             heldMessages--;
+            meters.held().remove(message.enqueuedAt);
             if (!endpoint.hasHeld()) {
                 holding.remove(endpoint);
                 endpoint.transmissionStatus = "";

@@ -1,6 +1,9 @@
 package dev.parley.impl.queues;
 
 import dev.parley.ConversationState;
+import dev.parley.admin.Latency;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
@@ -8,12 +11,20 @@ import java.util.stream.Stream;
 /** Counts since the engine was loaded; each {@link QueueState} has its own. The engine's lock owns all but the latency. */
 public final class Meters {
     /** Bucket {@code i} counts the commits that took under 2<sup>i</sup> microseconds, and no less than half that. */
-    public static final int LATENCY_BUCKETS = 28;
+    private static final int LATENCY_BUCKETS = 28;
+
+    private static final int FIRST_BUCKET_SHOWN = 5;
 
     private final long[] endpoints = new long[ConversationState.values().length];
     private final List<LongAdder> commits =
             Stream.generate(LongAdder::new).limit(LATENCY_BUCKETS).toList();
     private final LongAdder commitNanos = new LongAdder();
+    private final Arrivals held = new Arrivals();
+
+    /** The messages in the transmission queue. */
+    public Arrivals held() {
+        return held;
+    }
 
     @SuppressWarnings("EnumOrdinal") // The index lives in memory alone.
     public long endpointsIn(ConversationState state) {
@@ -33,11 +44,15 @@ public final class Meters {
         commitNanos.add(nanos);
     }
 
-    public long commitsIn(int bucket) {
-        return commits.get(bucket).sum();
-    }
-
-    public long commitNanos() {
-        return commitNanos.sum();
+    public Latency commitLatency() {
+        List<Latency.Bucket> buckets = new ArrayList<>();
+        long count = 0;
+        for (int i = 0; i < LATENCY_BUCKETS; i++) {
+            count += commits.get(i).sum();
+            if (i >= FIRST_BUCKET_SHOWN && i < LATENCY_BUCKETS - 1) {
+                buckets.add(new Latency.Bucket(Duration.ofNanos(1_000L << i), count));
+            }
+        }
+        return new Latency(count, Duration.ofNanos(commitNanos.sum()), List.copyOf(buckets));
     }
 }

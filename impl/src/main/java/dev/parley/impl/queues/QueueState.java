@@ -24,10 +24,10 @@ public final class QueueState {
 
     public long lastEmptyAt;
 
-    // Counted since the engine was loaded.
-    public long messagesArrived;
-    public long messagesConsumed;
-    public long messagesPutBack;
+    public final RateMeter arrived = new RateMeter();
+    public final RateMeter received = new RateMeter();
+    public final RateMeter retries = new RateMeter();
+    public final Arrivals unread = new Arrivals();
 
     final RankedHeap<Group> ready = new RankedHeap<>();
     Queue definition;

@@ -2,9 +2,11 @@ package dev.parley.impl.store;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.admin.DiskUse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,11 @@ public interface Store extends Changes, AutoCloseable {
 
     /** Whether so little space is left that only work which drains queues should go on. Cheap; does no I/O. */
     boolean isNearlyFull();
+
+    /** The store's size, if it can tell. It may do I/O, and never fails the store. */
+    default Optional<DiskUse> diskUse() {
+        return Optional.empty();
+    }
 
     /** Copies every durable batch into a new or empty directory, while commits go on. */
     default void backUpTo(Path directory) {

@@ -81,6 +81,7 @@ public final class BranchTable {
 
     public void restore(long key, PreparedRow row, GroupLocks locks) {
         Transaction transaction = PreparedRows.restore(row, parts.ledger(), locks);
+        transaction.lockedSince = row.getPreparedAt();
         BranchId id = BranchId.of(row);
         Branch branch = add(id, new Global(new TransactionWork(parts, transaction)));
         branch.row = row;
@@ -250,7 +251,15 @@ public final class BranchTable {
         return undecided().count();
     }
 
-    private Stream<PreparedRow> undecided() {
+    /** Each transaction's sealed branch, or else its first. */
+    Map<Transaction, BranchId> idsByTransaction() {
+        Map<Transaction, BranchId> ids = new HashMap<>();
+        branches.forEach((id, branch) ->
+                ids.merge(branch.transaction(), id, (first, later) -> branch.row == null ? first : later));
+        return ids;
+    }
+
+    Stream<PreparedRow> undecided() {
         return stored().values().stream().filter(row -> !isHeuristic(row));
     }
 

@@ -18,16 +18,17 @@ public final class FailureActions {
 
     public static void retry(Transactions parts, UUID handle) {
         Ledger ledger = parts.ledger();
-        ledger.journal().runDurably(() -> {
-            Endpoint endpoint = failing(ledger, handle);
-            Progress.Failure failure =
-                    Objects.requireNonNull(endpoint.progress().failure());
-            ledger.update(
-                    endpoint,
-                    endpoint.progress()
-                            .withFailure(new Progress.Failure(
-                                    failure.count(), ledger.alarms().now(), failure.description())));
-        });
+        ledger.journal().runDurably(() -> endBackOff(ledger, failing(ledger, handle)));
+    }
+
+    /** Call it under the lock, for an endpoint that is failing. */
+    public static void endBackOff(Ledger ledger, Endpoint endpoint) {
+        Progress.Failure failure = Objects.requireNonNull(endpoint.progress().failure());
+        ledger.update(
+                endpoint,
+                endpoint.progress()
+                        .withFailure(new Progress.Failure(
+                                failure.count(), ledger.alarms().now(), failure.description())));
     }
 
     public static void discard(Transactions parts, UUID handle) {

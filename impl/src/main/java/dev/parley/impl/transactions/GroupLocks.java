@@ -8,7 +8,9 @@ import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Ledger;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ public final class GroupLocks {
     private final Deadlines deadlines;
     private final Map<Group, ArrayDeque<Transaction>> waiters = new HashMap<>();
     private final Map<Thread, Group> awaitedBy = new HashMap<>();
+    private final Set<Transaction> holders = new LinkedHashSet<>();
 
     public GroupLocks(Ledger ledger, EngineLock lock, Deadlines deadlines) {
         this.ledger = ledger;
@@ -55,8 +58,17 @@ public final class GroupLocks {
 
     /** Locks a group that nobody holds. */
     void grant(Transaction transaction, Group group) {
+        if (transaction.held.isEmpty()) {
+            transaction.lockedSince = ledger.alarms().now();
+            holders.add(transaction);
+        }
         ledger.setHolder(group, transaction);
         transaction.held.add(group);
+    }
+
+    /** The transactions that hold a lock. */
+    Set<Transaction> holders() {
+        return holders;
     }
 
     /**
@@ -87,6 +99,9 @@ public final class GroupLocks {
     /** Gives back the lock that was granted last, after a receive that found nothing under it. */
     void releaseLast(Transaction transaction) {
         release(transaction, transaction.held.remove(transaction.held.size() - 1));
+        if (transaction.held.isEmpty()) {
+            holders.remove(transaction);
+        }
     }
 
     void releaseAll(Transaction transaction) {
@@ -95,6 +110,7 @@ public final class GroupLocks {
             release(transaction, group);
         }
         transaction.held.clear();
+        holders.remove(transaction);
     }
 
     /** A transaction that waits for a message must not hold up the Error of an expiry, which may be that message. */

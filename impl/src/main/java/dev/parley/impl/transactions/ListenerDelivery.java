@@ -33,6 +33,7 @@ public final class ListenerDelivery implements Delivery {
         transaction = work.transaction;
         transaction.thread = Thread.currentThread();
         transaction.delivery = true;
+        transaction.listener = binding.listener();
         transaction.reserved = true;
         transaction.blameworthy = false;
         haul = parts.receiver().deliver(transaction, queue, binding.maxMessages(), binding.maxGroups());

@@ -105,7 +105,7 @@ sealed interface Operation {
 
         @Override
         public void undo(Transaction transaction, Ledger ledger) {
-            endpoint.group().queue().messagesPutBack += messages.size();
+
             endpoint.putBack(messages);
         }
 
@@ -114,7 +114,7 @@ sealed interface Operation {
             Ledger ledger = context.ledger();
             QueueState queue = endpoint.group().queue();
             queue.consecutiveRollbacks = 0;
-            queue.messagesConsumed += messages.size();
+            queue.received.mark(context.ledger().alarms().now(), messages.size());
             for (StoredMessage message : messages) {
                 if (queue.definition().retention()) {
                     ledger.retain(endpoint, message);

@@ -96,7 +96,7 @@ public final class Outcomes {
                 "The transaction has been rolled back, for example because it timed out.");
     }
 
-    private void rollback(Transaction transaction, int number, String reason) {
+    void rollback(Transaction transaction, int number, String reason) {
         if (transaction.isFinished()) {
             return;
         }

@@ -65,6 +65,7 @@ public final class Poison {
             transaction.blamed = List.copyOf(endpoints);
             endpoints.forEach(endpoint -> count(endpoint, transaction.failure));
         }
+        queues.forEach(queue -> queue.retries.mark(ledger.alarms().now(), 1));
         queues.forEach(this::countAgainstQueue);
     }
 

@@ -56,11 +56,19 @@ public final class Quota {
         }
     }
 
-    /** For statements that add to the backlog. */
-    void checkRoom(Transaction transaction) {
-        long used = ledger.messageCount() * MESSAGE_BYTES
+    public long usedBytes() {
+        return ledger.messageCount() * MESSAGE_BYTES
                 + ledger.endpoints().size() * ENDPOINT_BYTES
                 + deadLetters.heapBytes();
+    }
+
+    public long limitBytes() {
+        return settings.backlogMemoryBytes();
+    }
+
+    /** For statements that add to the backlog. */
+    void checkRoom(Transaction transaction) {
+        long used = usedBytes();
         long quota = settings.backlogMemoryBytes();
         // A transaction that has received may use a tenth more: if it could not reply, nothing would drain.
         if (used >= (transaction.hasReceived ? quota + quota / 10 : quota)) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,17 @@ public final class Transaction implements LockOwner {
 
     @Nullable
     CommitMark mark;
+
+    /** When it took its first lock. */
+    long lockedSince;
+
+    /** The bean that it delivers to. */
+    @Nullable
+    String listener;
+
+    /** Drawn when an operator first sees it. */
+    @Nullable
+    UUID operatorsId;
 
     boolean hasReceived;
 

@@ -1,9 +1,11 @@
 package dev.parley.impl.simulation;
 
 import com.google.protobuf.MessageLite;
+import dev.parley.admin.DiskUse;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.Table;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.UUID;
 
 /** A store that passes every call on, for tests to watch or spoil one of them. */
@@ -57,6 +59,11 @@ public class ForwardingStore implements Store {
     @Override
     public byte[] readBody(long id) {
         return store.readBody(id);
+    }
+
+    @Override
+    public Optional<DiskUse> diskUse() {
+        return store.diskUse();
     }
 
     @Override

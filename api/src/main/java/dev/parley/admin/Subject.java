@@ -1,0 +1,31 @@
+package dev.parley.admin;
+
+/**
+ * What to diagnose.
+ *
+ * @param kind how to read the name
+ * @param name empty text for the instance
+ */
+public record Subject(Kind kind, String name) {
+    /** The whole instance. */
+    public static final Subject INSTANCE = new Subject(Kind.INSTANCE, "");
+
+    /** How a name is read. */
+    public enum Kind {
+        /** There is no name. */
+        INSTANCE,
+        /** The services of this name in all databases, and the messages that wait to be sent to that name. */
+        SERVICE,
+        /** A queue's name of up to three parts. */
+        QUEUE,
+        /** A handle, a conversation id or a conversation group's id. */
+        CONVERSATION,
+        /** A conversation if the name is an id; or else the service, the queue, or both, that have the name. */
+        ANY
+    }
+
+    /** Whatever has this name or id. */
+    public static Subject named(String name) {
+        return new Subject(Kind.ANY, name);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.parley.impl.engine;
+
+import dev.parley.Body;
+import dev.parley.admin.ConversationDetail;
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.FailingDialog;
+import dev.parley.admin.LockHolder;
+import dev.parley.impl.monitoring.SqlText;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Slot;
+import dev.parley.impl.queues.StoredMessage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the sides of a dialog, and shows them. */
+final class Conversations {
+    private static final List<Slot> SHOWN = Stream.of(
+                    Slot.RECEIVE_ORDER, List.of(Slot.HELD, Slot.RETAINED_RECEIVED, Slot.RETAINED_SENT))
+            .flatMap(List::stream)
+            .toList();
+
+    private Conversations() {}
+
+    /** The sides with this handle or conversation id, and their far sides; the initiator first. Some may be uncommitted. */
+    static List<Endpoint> sidesOf(Engine engine, UUID id) {
+        List<Endpoint> sides = new ArrayList<>();
+        Consumer<Endpoint> found = side -> Stream.of(side, side.far())
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparing(each -> !each.identity().initiator()))
+                .forEachOrdered(sides::add);
+        engine.lock.run(() -> Optional.ofNullable(engine.ledger.endpoint(id)).ifPresent(found));
+        if (sides.isEmpty()) {
+            Sweep.until(engine, engine.ledger.endpoints(), 0, (key, side) -> {
+                if (side.identity().conversationId().equals(id)) {
+                    found.accept(side);
+                }
+                return sides.isEmpty();
+            });
+        }
+        return sides;
+    }
+
+    static Optional<ConversationDetail> describe(Engine engine, UUID id) {
+        List<Endpoint> endpoints = sidesOf(engine, id);
+        Previews previews = new Previews(engine);
+        List<Supplier<ConversationDetail.Side>> unread = engine.lock.call(() -> endpoints.stream()
+                .filter(Endpoint::isLive)
+                .map(endpoint -> side(engine, endpoint, previews))
+                .toList());
+        List<ConversationDetail.Side> sides = unread.stream().map(Supplier::get).toList();
+        return sides.stream()
+                .findFirst()
+                .map(side -> new ConversationDetail(side.endpoint().conversationId(), sides));
+    }
+
+    static Optional<Body> body(Engine engine, UUID handle, long messageId) {
+        return engine.ledger
+                .journal()
+                .durably(() -> Stream.ofNullable(engine.ledger.endpoint(handle))
+                        .flatMap(endpoint -> SHOWN.stream().map(slot -> find(endpoint.first(slot), messageId)))
+                        .filter(Objects::nonNull)
+                        .findFirst())
+                .map(engine.ledger.journal()::read);
+    }
+
+    private static @Nullable StoredMessage find(@Nullable StoredMessage first, long id) {
+        StoredMessage message = first;
+        while (message != null && message.id < id) {
+            message = message.next();
+        }
+        return message != null && message.id == id ? message : null;
+    }
+
+    /** The result reads the bodies, outside the lock. */
+    private static Supplier<ConversationDetail.Side> side(Engine engine, Endpoint endpoint, Previews previews) {
+        List<Previews.Found> messages = new ArrayList<>();
+        for (Slot slot : SHOWN) {
+            for (StoredMessage message = endpoint.first(slot);
+                    message != null && messages.size() < ConversationDetail.MAX_MESSAGES;
+                    message = message.next()) {
+                messages.add(Previews.Found.of(endpoint, slot, message));
+            }
+        }
+        DialogEndpoint row = new Snapshots(() -> engine, null).describe(engine, endpoint);
+        String queue =
+                SqlText.queue(engine.ledger.lookup(), endpoint.group().queue().definition());
+        Optional<LockHolder> lock = endpoint.group().holder() == null
+                ? Optional.empty()
+                : engine.lockHolders.since(Long.MAX_VALUE, endpoint.group()::equals).stream()
+                        .findFirst();
+        Optional<FailingDialog> failure =
+                Optional.ofNullable(endpoint.progress().failure()).map(any -> FailureAdmin.describe(engine, endpoint));
+        long unread = endpoint.unread();
+        long held = Surveys.heldBy(endpoint);
+        return () -> new ConversationDetail.Side(row, queue, lock, failure, unread, held, previews.read(messages));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.parley.impl.engine;
+
+import dev.parley.admin.DeadLetterFilter;
+import dev.parley.admin.DialogFilter;
+import dev.parley.impl.queues.DeadLetterBox;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Identity;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The API's filters as tests that cannot throw, since they run under the engine's lock. */
+final class Filters {
+    private Filters() {}
+
+    static Predicate<Endpoint> of(Engine engine, DialogFilter filter) {
+        int database = filter.database()
+                .map(name -> engine.ledger.lookup().database(name).id())
+                .orElse(0);
+        long createdBy = latest(engine, filter.olderThan());
+        return endpoint -> {
+            Identity side = endpoint.identity();
+            return endpoint.isLive()
+                    && !side.isSystem()
+                    && side.createdAt() <= createdBy
+                    && (database == 0 || database == side.databaseId())
+                    && allows(filter.service(), side.service())
+                    && allows(filter.farService(), side.farService())
+                    && allows(filter.contract(), side.contract())
+                    && (filter.states().isEmpty() || filter.states().contains(endpoint.state()));
+        };
+    }
+
+    static Predicate<DeadLetterBox.Letter> of(Engine engine, DeadLetterFilter filter) {
+        long keptBy = latest(engine, filter.olderThan());
+        return letter -> letter.keptAt() <= keptBy
+                && (allows(filter.service(), letter.shared().getFromService())
+                        || allows(filter.service(), letter.shared().getToService()));
+    }
+
+    private static long latest(Engine engine, Duration age) {
+        return age.isZero() ? Long.MAX_VALUE : engine.ledger.alarms().now() - age.toMillis();
+    }
+
+    private static boolean allows(Optional<String> wanted, String name) {
+        return wanted.isEmpty() || wanted.get().equals(name);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.parley.impl.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
+import dev.parley.admin.Subject;
+import dev.parley.impl.catalog.Catalog;
+import dev.parley.impl.catalog.CatalogObject;
+import dev.parley.impl.catalog.Database;
+import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.catalog.NearNames;
+import dev.parley.impl.catalog.Queue;
+import dev.parley.impl.catalog.Route;
+import dev.parley.impl.catalog.Service;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Group;
+import dev.parley.impl.queues.Guids;
+import dev.parley.impl.store.rows.DeadLetterRow;
+import dev.parley.impl.store.rows.Guid;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of an instance that a diagnosis looks at. The tests run under the engine's lock.
+ *
+ * @param sides the endpoints that receive for it
+ * @param senders those, and the endpoints that send to it
+ * @param briefestLock a busy broker is full of locks that explain nothing
+ */
+record Focus(
+        String description,
+        List<Database> databases,
+        List<Service> services,
+        List<Queue> queues,
+        Predicate<Endpoint> sides,
+        Predicate<Endpoint> senders,
+        Predicate<DeadLetterRow> letters,
+        Duration briefestLock) {
+    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Duration BRIEF = Duration.ofSeconds(1);
+
+    static Focus on(Engine engine, Lookup lookup, Subject subject) {
+        String name = subject.name();
+        Catalog catalog = lookup.catalog();
+        return switch (subject.kind()) {
+            case INSTANCE ->
+                new Focus(
+                        "the instance",
+                        catalog.all(Database.class),
+                        catalog.all(Service.class),
+                        catalog.all(Queue.class),
+                        side -> true,
+                        side -> true,
+                        letter -> true,
+                        BRIEF);
+            case SERVICE -> named(engine, lookup, name, null);
+            case QUEUE -> services(lookup, null, lookup.queue(null, name));
+            case CONVERSATION -> conversation(engine, lookup, name);
+            case ANY ->
+                ID.matcher(name).matches() && lookup.servicesNamed(name).isEmpty()
+                        ? conversation(engine, lookup, name)
+                        : named(engine, lookup, name, queueIfAny(lookup, name));
+        };
+    }
+
+    /** A service need not exist here: it may be misspelt, or in another instance. */
+    private static Focus named(Engine engine, Lookup lookup, String name, @Nullable Queue queue) {
+        boolean isService =
+                !lookup.servicesNamed(name).isEmpty() || (queue == null && isAddressed(engine, lookup, name));
+        if (!isService && queue == null) {
+            List<String> names = Stream.concat(
+                            lookup.catalog().all(Service.class).stream(), lookup.catalog().all(Queue.class).stream())
+                    .map(CatalogObject::name)
+                    .toList();
+            throw new BrokerException(
+                    ErrorNumbers.UNKNOWN_OBJECT,
+                    "Nothing here is called '" + name + "', and no dialog is with a service of that name."
+                            + NearNames.hint(name, names));
+        }
+        return services(lookup, isService ? name : null, queue);
+    }
+
+    private static boolean isAddressed(Engine engine, Lookup lookup, String service) {
+        boolean[] found = {lookup.catalog().all(Route.class).stream().anyMatch(route -> service.equals(route.service()))
+        };
+        Sweep.until(engine, engine.ledger.endpoints(), 0, (key, side) -> {
+            found[0] |= side.identity().farService().equals(service);
+            return !found[0];
+        });
+        return found[0];
+    }
+
+    private static @Nullable Queue queueIfAny(Lookup lookup, String name) {
+        try {
+            return lookup.queue(null, name);
+        } catch (BrokerException e) {
+            if (e.number() == ErrorNumbers.AMBIGUOUS_NAME
+                    && lookup.servicesNamed(name).isEmpty()) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private static Focus services(Lookup lookup, @Nullable String name, @Nullable Queue queue) {
+        List<Service> services = lookup.catalog().all(Service.class).stream()
+                .filter(service ->
+                        service.name().equals(name) || lookup.queueOf(service).equals(queue))
+                .toList();
+        Set<String> names = Stream.concat(
+                        Stream.ofNullable(name), services.stream().map(Service::name))
+                .collect(Collectors.toSet());
+        List<Queue> queues = Stream.concat(
+                        Stream.ofNullable(queue), services.stream().map(lookup::queueOf))
+                .distinct()
+                .toList();
+        Set<Integer> queueIds = queues.stream().map(Queue::id).collect(Collectors.toSet());
+        Predicate<Endpoint> sides = side -> names.contains(side.identity().service())
+                && queueIds.contains(side.group().queue().definition().id());
+        return new Focus(
+                Stream.concat(
+                                Stream.ofNullable(name).map(service -> "service '" + service + "'"),
+                                Stream.ofNullable(queue).map(Queue::describe))
+                        .collect(Collectors.joining(" and ")),
+                databases(lookup, queues.stream().map(Queue::databaseId)),
+                services,
+                queues,
+                sides,
+                sides.or(side -> names.contains(side.identity().farService())
+                        || (side.hasHeld() && isMisspelt(lookup, side, names))),
+                letter -> names.contains(letter.getFromService()) || names.contains(letter.getToService()),
+                BRIEF);
+    }
+
+    /** Whoever misses a message asks about the name that was meant. */
+    private static boolean isMisspelt(Lookup lookup, Endpoint sender, Set<String> names) {
+        String target = sender.identity().farService();
+        return lookup.servicesNamed(target).isEmpty()
+                && NearNames.nearest(target, names).isPresent();
+    }
+
+    private static Focus conversation(Engine engine, Lookup lookup, String name) {
+        if (!ID.matcher(name).matches()) {
+            throw new BrokerException(
+                    ErrorNumbers.UNKNOWN_HANDLE, "'" + name + "' is not a handle, a conversation id or a group's id.");
+        }
+        UUID id = UUID.fromString(name);
+        boolean isGroup = engine.lock.call(() -> engine.ledger.endpoint(id) == null && engine.ledger.group(id) != null);
+        Set<Endpoint> sides = new HashSet<>(isGroup ? List.of() : Conversations.sidesOf(engine, id));
+        Set<Group> groups = new HashSet<>();
+        Set<Guid> dialogs = new HashSet<>(Set.of(Guids.of(id)));
+        Set<Integer> databases = new TreeSet<>();
+        Set<Queue> queues = new LinkedHashSet<>();
+        Consumer<Endpoint> include = side -> {
+            groups.add(side.group());
+            dialogs.add(Guids.of(side.identity().conversationId()));
+            databases.add(side.identity().databaseId());
+            if (side.unread() > 0) {
+                queues.add(side.group().queue().definition());
+            }
+        };
+        if (isGroup) {
+            Sweep.all(engine, engine.ledger.endpoints(), (key, side) -> {
+                if (side.group().id.equals(id)
+                        || (side.far() != null && side.far().group().id.equals(id))) {
+                    include.accept(side);
+                }
+            });
+        } else {
+            engine.lock.run(() -> sides.forEach(include));
+        }
+        Predicate<DeadLetterRow> letters = letter -> dialogs.contains(letter.getConversationId());
+        if (groups.isEmpty() && new Surveys(engine).deadLetters(letters).isEmpty()) {
+            throw new BrokerException(
+                    ErrorNumbers.UNKNOWN_HANDLE,
+                    "No dialog or group has the id " + id
+                            + ". Its sides have ended, or its BEGIN DIALOG was rolled back.");
+        }
+        // Another dialog of the same group holds this one up too.
+        Predicate<Endpoint> inGroups = side -> groups.contains(side.group());
+        return new Focus(
+                (isGroup ? "conversation group " : "conversation ") + id,
+                databases(lookup, databases.stream()),
+                List.of(),
+                List.copyOf(queues),
+                inGroups,
+                inGroups,
+                letters,
+                Duration.ZERO);
+    }
+
+    private static List<Database> databases(Lookup lookup, Stream<Integer> ids) {
+        return ids.distinct()
+                .map(lookup.catalog()::database)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}
