@@ -18,7 +18,7 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.parley");
 
-    private static final String[] GENERATED = impl("store.rows", "remote.wire", "script.grammar");
+    private static final String[] GENERATED = impl("store.rows", "remote.wire", "network.greeting", "script.grammar");
     private static final String[] RULES = impl("activation", "transactions", "dialogs", "queues", "routing");
 
     @Test

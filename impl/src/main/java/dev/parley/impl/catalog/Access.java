@@ -1,0 +1,94 @@
+package dev.parley.impl.catalog;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What one remote identity may do under one catalog. Nothing is allowed unless it is granted, to the identity or to
+ * {@code public}. CONTROL on an object stands for all its permissions, and CONTROL SERVER for all there are. A DENY of
+ * any of these beats every GRANT. Each answer takes a fixed number of look-ups, however many grants there are.
+ */
+public final class Access {
+    public static final String CONTROL_SERVER = "CONTROL SERVER";
+    public static final String CONNECT_SQL = "CONNECT SQL";
+    public static final String VIEW_SERVER_STATE = "VIEW SERVER STATE";
+
+    /** The permissions on the instance as a whole. */
+    public static final List<String> SERVER_PERMISSIONS = List.of(CONTROL_SERVER, CONNECT_SQL, VIEW_SERVER_STATE);
+
+    private static final String PUBLIC = "public";
+
+    /** The later one wins. */
+    private enum Ruling {
+        NONE,
+        GRANTED,
+        DENIED;
+
+        Ruling and(Ruling other) {
+            return compareTo(other) >= 0 ? this : other;
+        }
+    }
+
+    private final Catalog catalog;
+    private final String identity;
+    private final Ruling controlsServer;
+
+    /** Make another for each new catalog. Identities are compared ignoring case. */
+    public Access(Catalog catalog, String identity) {
+        this.catalog = catalog;
+        this.identity = identity;
+        this.controlsServer = onServer(CONTROL_SERVER);
+    }
+
+    /** CONNECT SQL, or CONNECT on the endpoint if there is one. */
+    public boolean mayConnect() {
+        Ruling ruling = controlsServer.and(onServer(CONNECT_SQL));
+        for (TransportEndpoint endpoint : catalog.all(TransportEndpoint.class)) {
+            ruling = ruling.and(on(endpoint, "ENDPOINT", "CONNECT"));
+        }
+        return ruling == Ruling.GRANTED;
+    }
+
+    public boolean maySend(Service service) {
+        return controlsServer.and(on(service, "SERVICE", "SEND")) == Ruling.GRANTED;
+    }
+
+    public boolean mayReceive(Queue queue) {
+        return controlsServer.and(on(queue, "QUEUE", "RECEIVE")) == Ruling.GRANTED;
+    }
+
+    /** VIEW SERVER STATE: reading counts and states, but no bodies. */
+    public boolean mayMonitor() {
+        return controlsServer.and(onServer(VIEW_SERVER_STATE)) == Ruling.GRANTED;
+    }
+
+    /** CONTROL SERVER: changing definitions and grants, reading everything, and an operator's actions. */
+    public boolean mayAdminister() {
+        return controlsServer == Ruling.GRANTED;
+    }
+
+    private Ruling onServer(String permission) {
+        return ruling(permission, "SERVER", 0, "");
+    }
+
+    private Ruling on(CatalogObject object, String kind, String permission) {
+        String key = object.key();
+        return ruling(permission, kind, object.databaseId(), key)
+                .and(ruling("CONTROL", kind, object.databaseId(), key));
+    }
+
+    private Ruling ruling(String permission, String kind, int databaseId, String objectKey) {
+        return ruling(databaseId, key(permission, kind, objectKey, identity))
+                .and(ruling(databaseId, key(permission, kind, objectKey, PUBLIC)));
+    }
+
+    private Ruling ruling(int databaseId, String grantKey) {
+        Grant grant = catalog.find(Grant.class, databaseId, grantKey);
+        return grant == null ? Ruling.NONE : grant.denied() ? Ruling.DENIED : Ruling.GRANTED;
+    }
+
+    /** As {@link Grant#key()}. */
+    private static String key(String permission, String kind, String objectKey, String principal) {
+        return String.join("\0", permission, kind, objectKey, principal.toLowerCase(Locale.ROOT));
+    }
+}

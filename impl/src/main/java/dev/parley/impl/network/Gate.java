@@ -1,0 +1,11 @@
+package dev.parley.impl.network;
+
+/** Decides whether an authenticated identity may connect. Any thread may ask. */
+@FunctionalInterface
+public interface Gate {
+    /** For a listener whose {@link Trust} is the whole decision. */
+    Gate ALL_TRUSTED = (identity, purpose) -> true;
+
+    /** An exception means that it cannot be known now: new connections are refused, and open ones stay. */
+    boolean admits(String identity, Purpose purpose);
+}

@@ -1,0 +1,117 @@
+package dev.parley.impl.network;
+
+import dev.parley.impl.network.NetworkException.Reason;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadFactory;
+
+/** Dials and listens with one set of credentials. Closing it closes all that it opened, and ends its threads. */
+public final class Transport implements Dialer, AutoCloseable {
+    private final Credentials.Source credentials;
+    private final Limits limits;
+    private final Crew crew;
+
+    // Guarded by this.
+    private final Map<SocketChannel, Runnable> dialed = new HashMap<>();
+    private final List<NetworkListener> listeners = new ArrayList<>();
+    private boolean closed;
+
+    public Transport(Credentials.Source credentials, Limits limits, ThreadFactory threads) {
+        this.credentials = credentials;
+        this.limits = limits;
+        this.crew = new Crew(threads);
+    }
+
+    @Override
+    public Channel dial(String host, int port, Purpose purpose) throws IOException {
+        return open(new Dial(host, port, null, limits, crew), purpose);
+    }
+
+    @Override
+    public Channel dial(String host, int port, Purpose purpose, String identity) throws IOException {
+        return open(new Dial(host, port, identity, limits, crew), purpose);
+    }
+
+    /**
+     * Opens a port. A purpose without a handler is refused.
+     *
+     * @throws NetworkException if the port is taken, or the credentials cannot be used
+     */
+    public NetworkListener listen(InetSocketAddress address, Gate gate, Map<Purpose, Handler> handlers)
+            throws IOException {
+        ServerSocketChannel port = ServerSocketChannel.open();
+        try {
+            credentials.current();
+            port.socket().bind(address, limits.maxHandshakes());
+            return start(new NetworkListener(port, credentials, limits, gate, handlers, crew));
+        } catch (IOException e) {
+            Sockets.close(port);
+            throw new NetworkException(
+                    e instanceof NetworkException known ? known.reason() : Reason.UNREACHABLE,
+                    "Cannot listen on " + Sockets.address(address.getHostString(), address.getPort()) + ": "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** Waits a while for the handlers to return, so a handler must not call it. May be repeated. */
+    @Override
+    public void close() {
+        List<Runnable> steps = new ArrayList<>();
+        synchronized (this) {
+            closed = true;
+            listeners.forEach(listener -> steps.add(listener::close));
+            listeners.clear();
+            steps.addAll(dialed.values());
+        }
+        steps.forEach(Runnable::run);
+        crew.close();
+    }
+
+    private Channel open(Dial dial, Purpose purpose) throws IOException {
+        SocketChannel socket = SocketChannel.open();
+        try {
+            track(socket, () -> Sockets.close(socket));
+            TlsChannel channel = dial.open(socket, credentials, purpose);
+            track(socket, channel::close);
+            channel.onClose(() -> forget(socket));
+            channel.startWatching();
+            return channel;
+        } catch (IOException | RuntimeException | Error e) {
+            Sockets.close(socket);
+            forget(socket);
+            throw e;
+        }
+    }
+
+    private synchronized NetworkListener start(NetworkListener listener) throws NetworkException {
+        requireOpen();
+        if (!crew.start(listener::acceptUntilClosed)) {
+            throw new NetworkException(Reason.BUSY, "there is no thread for it");
+        }
+        listeners.removeIf(earlier -> !earlier.isOpen());
+        listeners.add(listener);
+        return listener;
+    }
+
+    private synchronized void track(SocketChannel socket, Runnable closer) throws NetworkException {
+        requireOpen();
+        dialed.put(socket, closer);
+    }
+
+    private synchronized void forget(SocketChannel socket) {
+        dialed.remove(socket);
+    }
+
+    private void requireOpen() throws NetworkException {
+        if (closed) {
+            throw new NetworkException(Reason.LOST, "Parley's network has been stopped");
+        }
+    }
+}
