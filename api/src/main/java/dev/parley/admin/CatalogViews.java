@@ -30,6 +30,12 @@ public interface CatalogViews {
     /** The services ({@code sys.services} and {@code sys.service_contract_usages}). */
     Page<ServiceInfo> services(PageRequest page);
 
+    /** The topics ({@code sys.topics}). */
+    Page<TopicInfo> topics(PageRequest page);
+
+    /** The subscriptions to topics ({@code sys.subscriptions} and {@code sys.subscription_message_types}). */
+    Page<SubscriptionInfo> subscriptions(PageRequest page);
+
     /** The broker priorities ({@code sys.conversation_priorities}). */
     Page<PriorityInfo> priorities(PageRequest page);
 
@@ -81,6 +87,19 @@ public interface CatalogViews {
 
     /** A service, with the contracts on which it can be a target. */
     record ServiceInfo(int id, String database, String name, String queue, List<String> contracts) {}
+
+    /** A topic, with the contract that its messages travel on. */
+    record TopicInfo(int id, String database, String name, String contract) {}
+
+    /** A service's subscription to a topic. With no message types listed, it gets all. */
+    record SubscriptionInfo(
+            int id,
+            String database,
+            String name,
+            String topic,
+            String toService,
+            Optional<UUID> toBroker,
+            List<String> messageTypes) {}
 
     /** A broker priority. An empty criterion is ANY. */
     record PriorityInfo(

@@ -1,6 +1,7 @@
 package dev.parley.impl.catalog;
 
 import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -120,6 +121,14 @@ public final class CatalogEditor {
                     it.toService(),
                     it.toBroker(),
                     it.fanIn());
+        } else if (object instanceof TopicSubscription it && named.get(0) instanceof Topic topic) {
+            refuseIdleFilter(it, topic);
+        } else if (object instanceof Topic topic && resolvesAtOnce && catalog.byId(topic.id()) != null) {
+            for (CatalogObject user : index().usersOf(topic)) {
+                if (user instanceof TopicSubscription subscription) {
+                    refuseIdleFilter(subscription, topic);
+                }
+            }
         } else if (object instanceof Queue queue && resolvesAtOnce && catalog.byId(queue.id()) != null) {
             for (CatalogObject user : index().usersOf(queue)) {
                 if (user instanceof EventNotification notification) {
@@ -205,6 +214,20 @@ public final class CatalogEditor {
             throw new BrokerException(
                     DdlErrors.INVALID,
                     "An instance has one Service Broker endpoint at most, and this one has '" + rival.name() + "'.");
+        }
+    }
+
+    /** A filter on a type that cannot be published would look right, and never match. */
+    private void refuseIdleFilter(TopicSubscription subscription, Topic topic) {
+        Contract contract = (Contract) require(Reference.from(topic).get(0));
+        for (String type : subscription.types()) {
+            if (!contract.types().getOrDefault(type, Contract.SentBy.TARGET).allows(true)) {
+                throw new BrokerException(
+                        ErrorNumbers.TYPE_NOT_IN_CONTRACT,
+                        "The " + subscription.describe() + " asks for message type '" + type
+                                + "', which cannot be published to " + topic.describe() + ": its " + contract.describe()
+                                + " does not let the initiator send it.");
+            }
         }
     }
 

@@ -8,6 +8,8 @@ public sealed interface CatalogObject
                 Contract,
                 Queue,
                 Service,
+                Topic,
+                TopicSubscription,
                 BrokerPriority,
                 EventNotification,
                 Route,

@@ -67,6 +67,14 @@ public final class CatalogRows {
             row.setService(ServiceRow.newBuilder()
                     .setQueue(nameInSchema(service.queue()))
                     .addAllContracts(service.contracts()));
+        } else if (object instanceof Topic topic) {
+            row.getTopicBuilder().setContract(topic.contract());
+        } else if (object instanceof TopicSubscription subscription) {
+            CatalogRow.SubscriptionRow.Builder part = row.getSubscriptionBuilder()
+                    .setTopic(subscription.topic())
+                    .setToService(subscription.toService())
+                    .addAllMessageTypes(subscription.types());
+            ifSet(subscription.toBroker(), broker -> part.setToBroker(broker.toString()));
         } else if (object instanceof BrokerPriority priority) {
             PriorityRow.Builder part = row.getPriorityBuilder().setLevel(priority.level());
             ifSet(priority.contract(), part::setContract);
@@ -153,6 +161,18 @@ public final class CatalogRows {
                         name,
                         schemaName(row.getService().getQueue()),
                         List.copyOf(row.getService().getContractsList()));
+            case TOPIC -> new Topic(id, database, name, row.getTopic().getContract());
+            case SUBSCRIPTION -> {
+                CatalogRow.SubscriptionRow part = row.getSubscription();
+                yield new TopicSubscription(
+                        id,
+                        database,
+                        name,
+                        part.getTopic(),
+                        part.getToService(),
+                        part.hasToBroker() ? UUID.fromString(part.getToBroker()) : null,
+                        List.copyOf(part.getMessageTypesList()));
+            }
             case PRIORITY -> {
                 PriorityRow part = row.getPriority();
                 yield new BrokerPriority(

@@ -27,7 +27,8 @@ public record Grant(
         SCHEMA_COLLECTION,
         ROUTE,
         BINDING,
-        ENDPOINT
+        ENDPOINT,
+        TOPIC
     }
 
     /** The object's name as a script would write it. */

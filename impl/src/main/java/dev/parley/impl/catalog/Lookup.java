@@ -38,12 +38,23 @@ public final class Lookup {
     private final Map<String, List<XmlRule>> xmlRulesByType = new HashMap<>();
     private final Map<Criteria, Integer> levels = new HashMap<>();
     private final Map<Integer, List<EventNotification>> notificationsByQueue = new HashMap<>();
+    private final Map<String, List<Topic>> topicsByName;
+    private final Map<Integer, List<TopicSubscription>> subscriptionsByTopic = new HashMap<>();
     private final Map<Spelling, Queue> queuesBySpelling = new ConcurrentHashMap<>();
 
     public Lookup(Catalog catalog) {
         this.catalog = catalog;
         servicesByName = catalog.all(Service.class).stream().collect(Collectors.groupingBy(Service::name));
         queuesByKey = catalog.all(Queue.class).stream().collect(Collectors.groupingBy(Queue::key));
+        topicsByName = catalog.all(Topic.class).stream().collect(Collectors.groupingBy(Topic::name));
+        for (TopicSubscription subscription : catalog.all(TopicSubscription.class)) {
+            Topic topic = catalog.find(Topic.class, subscription.databaseId(), subscription.topic());
+            if (topic != null) {
+                subscriptionsByTopic
+                        .computeIfAbsent(topic.id(), id -> new ArrayList<>())
+                        .add(subscription);
+            }
+        }
         for (MessageType type : catalog.all(MessageType.class)) {
             XmlRule rule = xmlRule(type);
             if (rule != null) {
@@ -109,20 +120,17 @@ public final class Lookup {
 
     /** The service of this name in the database, or with no database named, the only one anywhere. */
     public Service service(@Nullable String database, String name) {
-        Service service = only(servicesNamed(name), database, "service", name);
-        if (service == null) {
-            throw new BrokerException(
-                    ErrorNumbers.UNKNOWN_OBJECT,
-                    "There is no service '" + name + "'" + in(database) + "."
-                            + NearNames.hint(
-                                    name,
-                                    within(database, Service.class)
-                                            .map(Service::name)
-                                            .toList()) + " Names are case-sensitive. "
-                            + listing(
-                                    "services", within(database, Service.class).map(Service::name)));
-        }
-        return service;
+        return exactlyNamed(Service.class, "service", servicesNamed(name), database, name);
+    }
+
+    /** The topic of this name in the database, or with no database named, the only one anywhere. */
+    public Topic topic(@Nullable String database, String name) {
+        return exactlyNamed(Topic.class, "topic", topicsByName.getOrDefault(name, List.of()), database, name);
+    }
+
+    /** Oldest first. */
+    public List<TopicSubscription> subscriptionsTo(Topic topic) {
+        return subscriptionsByTopic.getOrDefault(topic.id(), List.of());
     }
 
     public Contract contract(int databaseId, String name) {
@@ -217,6 +225,19 @@ public final class Lookup {
     /** The rules that any database has for a message type of this name. */
     public List<XmlRule> xmlRules(String type) {
         return xmlRulesByType.getOrDefault(type, List.of());
+    }
+
+    private <T extends CatalogObject> T exactlyNamed(
+            Class<T> kind, String label, List<T> candidates, @Nullable String database, String name) {
+        T found = only(candidates, database, label, name);
+        if (found == null) {
+            List<String> names = within(database, kind).map(CatalogObject::name).toList();
+            throw new BrokerException(
+                    ErrorNumbers.UNKNOWN_OBJECT,
+                    "There is no " + label + " '" + name + "'" + in(database) + "." + NearNames.hint(name, names)
+                            + " Names are case-sensitive. " + listing(label + "s", names.stream()));
+        }
+        return found;
     }
 
     private Queue resolveQueue(@Nullable String database, String name) {

@@ -13,6 +13,8 @@ public enum ObjectKind {
     CONTRACT(Contract.class, "contract"),
     QUEUE(Queue.class, "queue"),
     SERVICE(Service.class, "service"),
+    TOPIC(Topic.class, "topic"),
+    SUBSCRIPTION(TopicSubscription.class, "subscription"),
     PRIORITY(BrokerPriority.class, "broker priority"),
     NOTIFICATION(EventNotification.class, "event notification"),
     ROUTE(Route.class, "route"),
@@ -55,6 +57,6 @@ public enum ObjectKind {
 
     /** Whether names compare byte by byte (NAM-2). */
     boolean hasExactNames() {
-        return this == MESSAGE_TYPE || this == CONTRACT || this == SERVICE || this == SOURCE;
+        return this == MESSAGE_TYPE || this == CONTRACT || this == SERVICE || this == TOPIC || this == SOURCE;
     }
 }

@@ -57,6 +57,14 @@ final class ObjectRules {
             checkFarService(object, priority.remoteService());
         } else if (object instanceof EventNotification notification) {
             checkFarService(object, notification.toService());
+        } else if (object instanceof TopicSubscription subscription) {
+            checkFarService(object, subscription.toService());
+            refuseIf(
+                    Set.copyOf(subscription.types()).size()
+                            < subscription.types().size(),
+                    DdlErrors.TYPE_REPEATED,
+                    object,
+                    "lists a message type twice");
         } else if (object instanceof Route route) {
             checkRoute(route);
         } else if (object instanceof RemoteServiceBinding binding) {

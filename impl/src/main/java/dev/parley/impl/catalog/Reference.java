@@ -40,6 +40,11 @@ public record Reference(ObjectKind kind, int databaseId, String key, String name
         } else if (object instanceof Service service) {
             references.add(to(ObjectKind.QUEUE, database, service.queue()));
             service.contracts().forEach(contract -> references.add(to(ObjectKind.CONTRACT, database, contract)));
+        } else if (object instanceof Topic topic) {
+            references.add(to(ObjectKind.CONTRACT, database, topic.contract()));
+        } else if (object instanceof TopicSubscription subscription) {
+            references.add(to(ObjectKind.TOPIC, database, subscription.topic()));
+            subscription.types().forEach(type -> references.add(to(ObjectKind.MESSAGE_TYPE, database, type)));
         } else if (object instanceof BrokerPriority priority) {
             if (priority.contract() != null) {
                 references.add(to(ObjectKind.CONTRACT, database, priority.contract()));

@@ -37,7 +37,8 @@ final class ThreeWayMerge {
         if (base != null && differences(base, desired).isEmpty()) {
             return live;
         }
-        if (live instanceof MessageType) {
+        // Their options mean something only together: a filter with one type more may pass fewer, if it had none.
+        if (live instanceof MessageType || live instanceof TopicSubscription) {
             return CatalogRows.withIds(desired, live.id(), live.databaseId());
         }
         if (live instanceof Contract contract) {

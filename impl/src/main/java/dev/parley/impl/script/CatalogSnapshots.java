@@ -19,6 +19,8 @@ import dev.parley.impl.catalog.Route;
 import dev.parley.impl.catalog.SchemaCollection;
 import dev.parley.impl.catalog.SchemaName;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.catalog.Topic;
+import dev.parley.impl.catalog.TopicSubscription;
 import dev.parley.impl.catalog.TransportEndpoint;
 import java.util.Collections;
 import java.util.Comparator;
@@ -111,6 +113,26 @@ public final class CatalogSnapshots implements CatalogViews {
                 page,
                 (it, database) ->
                         new ServiceInfo(it.id(), database, it.name(), it.queue().toString(), it.contracts()));
+    }
+
+    @Override
+    public Page<TopicInfo> topics(PageRequest page) {
+        return page(Topic.class, page, (it, database) -> new TopicInfo(it.id(), database, it.name(), it.contract()));
+    }
+
+    @Override
+    public Page<SubscriptionInfo> subscriptions(PageRequest page) {
+        return page(
+                TopicSubscription.class,
+                page,
+                (it, database) -> new SubscriptionInfo(
+                        it.id(),
+                        database,
+                        it.name(),
+                        it.topic(),
+                        it.toService(),
+                        Optional.ofNullable(it.toBroker()),
+                        it.types()));
     }
 
     @Override

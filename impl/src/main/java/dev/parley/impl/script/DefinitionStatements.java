@@ -1,6 +1,7 @@
 package dev.parley.impl.script;
 
 import dev.parley.BrokerException;
+import dev.parley.Dialog;
 import dev.parley.impl.catalog.BrokerPriority;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogEditor;
@@ -20,6 +21,8 @@ import dev.parley.impl.catalog.SchemaCollection;
 import dev.parley.impl.catalog.SchemaName;
 import dev.parley.impl.catalog.Schemas;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.catalog.Topic;
+import dev.parley.impl.catalog.TopicSubscription;
 import dev.parley.impl.catalog.TransportEndpoint;
 import dev.parley.impl.script.grammar.TSqlParser;
 import dev.parley.impl.script.grammar.TSqlParser.AlterBindingContext;
@@ -31,6 +34,8 @@ import dev.parley.impl.script.grammar.TSqlParser.AlterQueueContext;
 import dev.parley.impl.script.grammar.TSqlParser.AlterRouteContext;
 import dev.parley.impl.script.grammar.TSqlParser.AlterSchemasContext;
 import dev.parley.impl.script.grammar.TSqlParser.AlterServiceContext;
+import dev.parley.impl.script.grammar.TSqlParser.AlterSubscriptionContext;
+import dev.parley.impl.script.grammar.TSqlParser.AlterTopicContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateBindingContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateContractContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateDatabaseContext;
@@ -42,6 +47,8 @@ import dev.parley.impl.script.grammar.TSqlParser.CreateQueueContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateRouteContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateSchemasContext;
 import dev.parley.impl.script.grammar.TSqlParser.CreateServiceContext;
+import dev.parley.impl.script.grammar.TSqlParser.CreateSubscriptionContext;
+import dev.parley.impl.script.grammar.TSqlParser.CreateTopicContext;
 import dev.parley.impl.script.grammar.TSqlParser.DottedNameContext;
 import dev.parley.impl.script.grammar.TSqlParser.DropDatabaseContext;
 import dev.parley.impl.script.grammar.TSqlParser.DropNotificationContext;
@@ -49,6 +56,7 @@ import dev.parley.impl.script.grammar.TSqlParser.DropObjectContext;
 import dev.parley.impl.script.grammar.TSqlParser.NameContext;
 import dev.parley.impl.script.grammar.TSqlParser.ObjectKindContext;
 import dev.parley.impl.script.grammar.TSqlParser.PermitContext;
+import dev.parley.impl.script.grammar.TSqlParser.SubscriberContext;
 import dev.parley.impl.script.grammar.TSqlParser.ValidationContext;
 import dev.parley.impl.script.grammar.TSqlParser.ValueContext;
 import dev.parley.impl.script.grammar.TSqlParserBaseVisitor;
@@ -196,6 +204,47 @@ final class DefinitionStatements extends TSqlParserBaseVisitor<List<CatalogObjec
     }
 
     @Override
+    public List<CatalogObject> visitCreateTopic(CreateTopicContext tree) {
+        String contract = tree.contract == null ? Dialog.DEFAULT : Trees.name(tree.contract);
+        return create((id, database) -> new Topic(id, database, Trees.name(tree.topic), contract));
+    }
+
+    @Override
+    public List<CatalogObject> visitAlterTopic(AlterTopicContext tree) {
+        CatalogObject old = find(ObjectKind.TOPIC, tree.topic);
+        return alter(new Topic(old.id(), old.databaseId(), old.name(), Trees.name(tree.contract)));
+    }
+
+    @Override
+    public List<CatalogObject> visitCreateSubscription(CreateSubscriptionContext tree) {
+        return create((id, database) -> subscription(id, database, Trees.name(tree.name()), tree.subscriber()));
+    }
+
+    @Override
+    public List<CatalogObject> visitAlterSubscription(AlterSubscriptionContext tree) {
+        CatalogObject old = find(ObjectKind.SUBSCRIPTION, tree.name());
+        return alter(subscription(old.id(), old.databaseId(), old.name(), tree.subscriber()));
+    }
+
+    private static TopicSubscription subscription(int id, int database, String name, SubscriberContext tree) {
+        UUID broker = tree.broker == null
+                ? null
+                : ConversationStatements.brokerId(Trees.text(tree.broker))
+                        .orElseThrow(
+                                () -> new BrokerException(
+                                        ScriptErrors.BAD_BROKER_ID,
+                                        "A subscription names its broker by id. Leave it out to look in the topic's database first."));
+        return new TopicSubscription(
+                id,
+                database,
+                name,
+                Trees.name(tree.name()),
+                Trees.text(tree.service),
+                broker,
+                tree.names() == null ? List.of() : Trees.names(tree.names()));
+    }
+
+    @Override
     public List<CatalogObject> visitCreatePriority(CreatePriorityContext tree) {
         return create((id, database) -> Options.over(
                 new BrokerPriority(
@@ -323,8 +372,8 @@ final class DefinitionStatements extends TSqlParserBaseVisitor<List<CatalogObjec
     public List<CatalogObject> visitPermit(PermitContext tree) {
         ObjectKind kind = tree.objectKind() == null ? ObjectKind.QUEUE : kindOf(tree.objectKind());
         CatalogObject object = find(kind, tree.dottedName());
-        if (kind == ObjectKind.PRIORITY) {
-            throw new BrokerException(ScriptErrors.SYNTAX, "A broker priority has no permissions.");
+        if (kind == ObjectKind.PRIORITY || kind == ObjectKind.SUBSCRIPTION) {
+            throw new BrokerException(ScriptErrors.SYNTAX, "A " + kind.label() + " has no permissions.");
         }
         int database = kind.belongsToInstance()
                 ? 0

@@ -28,6 +28,8 @@ import dev.parley.impl.catalog.Route;
 import dev.parley.impl.catalog.SchemaCollection;
 import dev.parley.impl.catalog.Service;
 import dev.parley.impl.catalog.SystemDatabases;
+import dev.parley.impl.catalog.Topic;
+import dev.parley.impl.catalog.TopicSubscription;
 import dev.parley.impl.catalog.TransportEndpoint;
 import dev.parley.impl.script.query.SkippedObjects.Entry;
 import dev.parley.impl.script.values.SqlType;
@@ -61,6 +63,9 @@ final class CatalogRelations {
             Map.entry("service_contract_message_usages", CatalogRelations::messageUsages),
             Map.entry("service_contract_usages", CatalogRelations::contractUsages),
             Map.entry("service_queue_usages", CatalogRelations::queueUsages),
+            Map.entry("topics", CatalogRelations::topics),
+            Map.entry("subscriptions", CatalogRelations::subscriptions),
+            Map.entry("subscription_message_types", CatalogRelations::subscribedTypes),
             Map.entry("conversation_priorities", CatalogRelations::priorities),
             Map.entry("routes", CatalogRelations::routes),
             Map.entry("remote_service_bindings", CatalogRelations::bindings),
@@ -256,6 +261,30 @@ final class CatalogRelations {
                         .flatMap(service -> service.contracts().stream().map(contract -> new Usage(service, contract))))
                 .column("service_id", INT, it -> it.service().id())
                 .column("service_contract_id", INT, it -> idOf(catalog.contract(database, it.contract())));
+    }
+
+    private Relation<?> topics() {
+        return owned(Topic.class, EXACT_NAME, "topic_id")
+                .column("service_contract_id", INT, it -> idOf(catalog.contract(database, it.contract())));
+    }
+
+    private Relation<?> subscriptions() {
+        return owned(TopicSubscription.class, SYSNAME, "subscription_id")
+                .column("topic_id", INT, it -> idOf(catalog.find(Topic.class, database, it.topic())))
+                .column("service_name", FAR_NAME, TopicSubscription::toService)
+                .column(
+                        "broker_instance",
+                        SYSNAME,
+                        it -> Optional.ofNullable(it.toBroker()).map(DialogRelations::text));
+    }
+
+    private Relation<?> subscribedTypes() {
+        record Filter(TopicSubscription subscription, String type) {}
+        return new Relation<Filter>(pins -> rows(TopicSubscription.class, pins, "subscription_id")
+                        .flatMap(subscription ->
+                                subscription.types().stream().map(type -> new Filter(subscription, type))))
+                .column("subscription_id", INT, it -> it.subscription().id())
+                .column("message_type_id", INT, it -> idOf(catalog.messageType(database, it.type())));
     }
 
     private Relation<?> priorities() {

@@ -26,7 +26,7 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
     }
 
     private static final Pattern DYNAMIC_DDL = Pattern.compile(
-            "(?i)\\b(?:CREATE|ALTER|DROP)\\s+(?:MESSAGE\\s+TYPE|CONTRACT|QUEUE|SERVICE|ROUTE|BROKER\\s+PRIORITY|REMOTE\\s+SERVICE|EVENT\\s+NOTIFICATION)\\b"
+            "(?i)\\b(?:CREATE|ALTER|DROP)\\s+(?:MESSAGE\\s+TYPE|CONTRACT|QUEUE|SERVICE|TOPIC|SUBSCRIPTION|ROUTE|BROKER\\s+PRIORITY|REMOTE\\s+SERVICE|EVENT\\s+NOTIFICATION)\\b"
                     + "|\\b(?:FOR\\s+SERVICE_BROKER|DISABLE_BROKER|HONOR_BROKER_PRIORITY\\s+ON|ON\\s+SERVICE\\s*::)");
     private static final Set<String> SECOND_WORDS =
             Words.set("AS CONVERSATION DIALOG INSERT TABLE TRAN TRANSACTION TRIGGER");
@@ -88,7 +88,9 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
                     "LOGIN",
                     "QUEUE",
                     "TYPE",
-                    "CONTRACT" -> false;
+                    "CONTRACT",
+                    "TOPIC",
+                    "SUBSCRIPTION" -> false;
             default -> Words.KIND_TAILS.contains(word);
         };
     }

@@ -20,7 +20,8 @@ final class Words {
 
     static final Set<String> DDL_VERBS = set("CREATE ALTER DROP");
     static final Set<String> PERMISSION_VERBS = set("GRANT DENY REVOKE");
-    static final Set<String> BROKER_KINDS = set("BROKER CONTRACT ENDPOINT MESSAGE QUEUE REMOTE ROUTE SERVICE");
+    static final Set<String> BROKER_KINDS =
+            set("BROKER CONTRACT ENDPOINT MESSAGE QUEUE REMOTE ROUTE SERVICE SUBSCRIPTION TOPIC");
 
     /** Objects whose definition runs to the end of the batch. */
     static final Set<String> ROUTINES = set("PROC PROCEDURE FUNCTION TRIGGER VIEW");
