@@ -58,6 +58,10 @@ final class Bodies {
         return index.get(id);
     }
 
+    synchronized long[] ids() {
+        return index.ids();
+    }
+
     /** Returns null if there is no such body. */
     byte @Nullable [] read(long id) throws IOException {
         ByteBuffer cached;

@@ -3,6 +3,7 @@ package dev.parley.impl.store.log;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,15 @@ final class BodyIndex {
             pages.remove(id >>> PAGE_BITS);
         }
         return removed;
+    }
+
+    /** Every id, ascending. */
+    long[] ids() {
+        return pages.entrySet().stream()
+                .flatMapToLong(
+                        page -> page.getValue().liveSlots().mapToLong(slot -> (page.getKey() << PAGE_BITS) | slot))
+                .sorted()
+                .toArray();
     }
 
     /** The bytes in the pages' arrays. */
@@ -123,6 +133,12 @@ final class BodyIndex {
 
         long arrayBytes() {
             return (long) entries.length * Integer.BYTES + (slots == null ? 0L : (long) slots.length * Character.BYTES);
+        }
+
+        IntStream liveSlots() {
+            return IntStream.range(0, count)
+                    .filter(index -> entries[index * FIELDS + SIZE] != 0)
+                    .map(this::slotAt);
         }
 
         private int capacity() {

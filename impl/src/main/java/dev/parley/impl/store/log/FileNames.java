@@ -15,6 +15,7 @@ final class FileNames {
 
     static final String IDENTITY = "store.properties";
     static final String BACKUP_IDENTITY = "backup.properties";
+    static final String RETIRED_IDENTITY = "migrated.properties";
     static final String COPY_MARK = "restored";
     static final String JVM_LOCK = "jvm.lock";
     static final String PROCESS_LOCK = "process.lock";

@@ -229,6 +229,21 @@ public final class LogStore implements Store {
         }
     }
 
+    /** The ids of all durable bodies, ascending. */
+    public long[] bodyIds() {
+        return recovery.bodies().ids();
+    }
+
+    /** Keeps the directory from being opened again, by this version or an older one, since the store lives on elsewhere. */
+    public void retire() {
+        try {
+            store.disk().rename(FileNames.IDENTITY, FileNames.RETIRED_IDENTITY);
+            store.disk().syncDirectory();
+        } catch (IOException e) {
+            throw Refusals.because(store.disk(), e);
+        }
+    }
+
     /** One step of the background task. It waits for the load, which reads files that a step may delete. */
     BackgroundLoop.Next maintain() {
         return loaded ? maintenance.step() : BackgroundLoop.Next.WHEN_WOKEN;

@@ -18,6 +18,12 @@ final class StoreDirectory {
         if (names.contains(FileNames.IDENTITY)) {
             return;
         }
+        if (names.contains(FileNames.RETIRED_IDENTITY)) {
+            throw Refusals.because(
+                    disk,
+                    "its store has been migrated to PostgreSQL. Use it there. If the migration was cut short and the instance does not exist, rename "
+                            + FileNames.RETIRED_IDENTITY + " to " + FileNames.IDENTITY + ".");
+        }
         if (names.contains(FileNames.BACKUP_IDENTITY)) {
             throw Refusals.because(disk, "it is a backup. Restore it into a new directory, and use that.");
         }

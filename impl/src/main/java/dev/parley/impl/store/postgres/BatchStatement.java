@@ -1,6 +1,5 @@
 package dev.parley.impl.store.postgres;
 
-import com.google.protobuf.MessageLite;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -51,7 +50,7 @@ final class BatchStatement {
         }
     }
 
-    private static void setRows(PreparedStatement statement, Map<NetChanges.Key, @Nullable MessageLite> rows)
+    private static void setRows(PreparedStatement statement, Map<NetChanges.Key, byte @Nullable []> rows)
             throws SQLException {
         List<NetChanges.Key> put = new ArrayList<>();
         List<byte[]> encoded = new ArrayList<>();
@@ -61,7 +60,7 @@ final class BatchStatement {
                 deleted.add(key);
             } else {
                 put.add(key);
-                encoded.add(row.toByteArray());
+                encoded.add(row);
             }
         });
         setKeys(statement, 4, put);

@@ -22,7 +22,7 @@ public final class Membership implements AutoCloseable {
 
     private static final String ROSTER = """
             SELECT m.id, m.name, m.host, m.port, m.certificate, m.is_tool, m.expires_at > clock_timestamp(),
-                   l.holder = m.id, m.seen_at, l.epoch
+                   l.holder = m.id, m.started_at, m.seen_at, l.epoch
             FROM members m, lease l ORDER BY m.name""";
 
     private record Row(Roster.Entry entry, long epoch) {}
@@ -70,7 +70,7 @@ public final class Membership implements AutoCloseable {
                     AND (name = ? OR is_tool AND expires_at < clock_timestamp() - interval '1 minute'
                         OR expires_at < clock_timestamp() - interval '7 days');
                 INSERT INTO members
-                SELECT ?, ?, ?, ?, ?, ?, clock_timestamp(), clock_timestamp() + ? * interval '1 millisecond'
+                SELECT ?, ?, ?, ?, ?, ?, now(), now(), clock_timestamp() + ? * interval '1 millisecond'
                 FROM instance WHERE id = ?
                 ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, expires_at = excluded.expires_at
                 WHERE members.id = excluded.id;
@@ -160,8 +160,9 @@ public final class Membership implements AutoCloseable {
                         member,
                         row.getBoolean(7),
                         row.getBoolean(8),
-                        row.getObject(9, OffsetDateTime.class).toInstant()),
-                row.getLong(10));
+                        row.getObject(9, OffsetDateTime.class).toInstant(),
+                        row.getObject(10, OffsetDateTime.class).toInstant()),
+                row.getLong(11));
     }
 
     private <T> List<T> query(String statements, SqlLine.RowMapper<T> mapper, Object... parameters) {

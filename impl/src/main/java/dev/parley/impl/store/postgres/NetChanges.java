@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class NetChanges implements Frame<NetChanges>, Changes {
     record Key(short kind, long key) {}
 
-    /** A null row is a deletion. Rows are immutable, so encoding waits until the engine's lock has been given up. */
-    private record Change(Key key, @Nullable MessageLite row) {}
+    /** A null row is a deletion. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Change(Key key, byte @Nullable [] row) {}
 
     /** More than a key and its lengths take in the statement. */
     private static final int BYTES_A_CHANGE = 64;
@@ -29,8 +30,12 @@ final class NetChanges implements Frame<NetChanges>, Changes {
 
     @Override
     public void put(Table table, long key, MessageLite row) {
+        put(table, key, row.toByteArray());
+    }
+
+    void put(Table table, long key, byte[] row) {
         rows.add(new Change(new Key((short) table.code(), key), row));
-        bytes += BYTES_A_CHANGE + (long) row.getSerializedSize();
+        bytes += BYTES_A_CHANGE + (long) row.length;
     }
 
     @Override
@@ -57,8 +62,8 @@ final class NetChanges implements Frame<NetChanges>, Changes {
     }
 
     /** The last state of each row that has changed: null if it was deleted. */
-    Map<Key, @Nullable MessageLite> rows() {
-        Map<Key, @Nullable MessageLite> last = new LinkedHashMap<>(2 * rows.size());
+    Map<Key, byte @Nullable []> rows() {
+        Map<Key, byte @Nullable []> last = new LinkedHashMap<>(2 * rows.size());
         rows.forEach(change -> last.put(change.key(), change.row()));
         return last;
     }

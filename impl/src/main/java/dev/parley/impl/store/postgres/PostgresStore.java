@@ -1,6 +1,7 @@
 package dev.parley.impl.store.postgres;
 
 import com.google.protobuf.MessageLite;
+import dev.parley.admin.DiskUse;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
 import dev.parley.impl.store.Table;
@@ -11,6 +12,7 @@ import java.io.Serial;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -202,6 +204,19 @@ public final class PostgresStore implements Store {
     @Override
     public boolean isNearlyFull() {
         return false;
+    }
+
+    @Override
+    public Optional<DiskUse> diskUse() {
+        try {
+            return Optional.of(reading.transact(
+                            Schema.PATIENCE,
+                            "SELECT pg_total_relation_size('state') + pg_total_relation_size('bodies')",
+                            row -> new DiskUse(row.getLong(1), -1))
+                    .get(0));
+        } catch (SQLException e) {
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -18,9 +18,10 @@ public record Roster(List<Entry> entries, long epoch) {
      * @param member what it has published
      * @param live whether its last renewal still counts
      * @param holder whether the lease names it, live or not
+     * @param startedAt when it joined
      * @param lastSeen its last renewal
      */
-    public record Entry(Member member, boolean live, boolean holder, Instant lastSeen) {}
+    public record Entry(Member member, boolean live, boolean holder, Instant startedAt, Instant lastSeen) {}
 
     public Stream<Member> live() {
         return entries.stream().filter(Entry::live).map(Entry::member);

@@ -27,12 +27,14 @@ final class SqlLine implements AutoCloseable {
     private static final Duration SOCKET_GRACE = Duration.ofSeconds(1);
 
     /** Tables swing between empty and huge faster than their statistics, and every query here has an index to use. */
+    static final String INDEXES_ONLY = """
+            set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+            set_config('enable_sort', 'off', true), set_config('jit', 'off', true)""";
+
     private static final String BEGIN = """
             BEGIN ISOLATION LEVEL READ COMMITTED;
-            SELECT set_config('search_path', ?, true), set_config('statement_timeout', ?, true),
-                   set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-                   set_config('enable_sort', 'off', true), set_config('jit', 'off', true);
-            """;
+            SELECT set_config('search_path', ?, true), set_config('statement_timeout', ?, true), %s;
+            """.formatted(INDEXES_ONLY);
 
     private final PostgresLocation location;
     private volatile @Nullable Connection connection;

@@ -26,6 +26,7 @@ CREATE TABLE members (
     port        integer NOT NULL,
     certificate bytea NOT NULL,
     is_tool     boolean NOT NULL,
+    started_at  timestamptz NOT NULL,
     seen_at     timestamptz NOT NULL,
     expires_at  timestamptz NOT NULL
 ) WITH (fillfactor = 30, vacuum_truncate = false);

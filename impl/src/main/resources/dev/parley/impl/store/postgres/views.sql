@@ -139,5 +139,5 @@ CREATE OR REPLACE VIEW nodes AS
 SELECT m.name, m.host, m.port, m.is_tool,
        m.expires_at > clock_timestamp() AS is_live,
        l.holder IS NOT DISTINCT FROM m.id AS is_holder,
-       m.seen_at AS last_seen
+       m.started_at, m.seen_at AS last_seen
 FROM members m, lease l;
