@@ -111,6 +111,8 @@ final class CheckCommand implements Callable<Integer> {
                                 it.address(),
                                 it.mirrorAddress()))
                         .toList());
+        objects.put("topics", all(views::topics));
+        objects.put("subscriptions", all(views::subscriptions));
         objects.put("priorities", all(views::priorities));
         objects.put("schemaCollections", all(views::schemaCollections));
         objects.put("notifications", all(views::notifications));
