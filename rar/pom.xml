@@ -79,6 +79,9 @@
                     <exclude>com/ctc/wstx/msv/**</exclude>
                     <exclude>com/ctc/wstx/shaded/**</exclude>
                     <exclude>com/ctc/wstx/osgi/**</exclude>
+                    <!-- JSON's numbers are never converted. -->
+                    <exclude>com/fasterxml/jackson/core/internal/**</exclude>
+                    <exclude>com/fasterxml/jackson/core/io/schubfach/**</exclude>
                     <exclude>org/postgresql/osgi/**</exclude>
                   </excludes>
                 </filter>
@@ -95,6 +98,10 @@
                 <relocation>
                   <pattern>org.apache.commons.</pattern>
                   <shadedPattern>dev.parley.shaded.commons.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.</pattern>
+                  <shadedPattern>dev.parley.shaded.jackson.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.ctc.wstx.</pattern>
