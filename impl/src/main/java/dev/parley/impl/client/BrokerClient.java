@@ -8,6 +8,7 @@ import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.Administration;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.monitoring.BrokerBean;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class BrokerClient implements Parley, AutoCloseable {
 
     private volatile boolean open = true;
     private volatile Runnable beforeBrokerCloses = () -> {};
+    private volatile @Nullable BrokerBean bean;
 
     /** For tests and tools, which have no transaction manager. */
     public BrokerClient(Broker broker) {
@@ -121,6 +123,10 @@ public final class BrokerClient implements Parley, AutoCloseable {
                 open = false;
             }
             try {
+                BrokerBean published = bean;
+                if (published != null) {
+                    published.close();
+                }
                 beforeBrokerCloses.run();
             } finally {
                 broker.close();
@@ -135,6 +141,11 @@ public final class BrokerClient implements Parley, AutoCloseable {
             running = List.copyOf(activations);
         }
         stop(running);
+    }
+
+    /** Offers the figures over JMX until this is closed. For a server's broker, and not for a command's. */
+    public void publishOverJmx() {
+        bean = BrokerBean.register(broker.id(), administration);
     }
 
     /** The step must be safe to repeat. */

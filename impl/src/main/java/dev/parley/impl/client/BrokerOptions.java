@@ -132,6 +132,7 @@ public final class BrokerOptions {
                 storeIdFile.writeOnce(broker.id());
             }
             definitions.forEach(client.deployed()::apply);
+            client.publishOverJmx();
         } catch (RuntimeException | Error e) {
             client.close();
             throw e;

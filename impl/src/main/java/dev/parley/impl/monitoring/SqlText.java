@@ -4,13 +4,16 @@ import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.catalog.SchemaName;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Writes names into T-SQL so that they stay names, and T-SQL into a command. */
 public final class SqlText {
+    /** A name from Java may hold what a script would read as a variable, a line end or a wrong encoding. */
+    private static final Pattern UNWRITABLE = Pattern.compile("\\$\\(|[\\r\\x00\\uFFFD]");
+
     private SqlText() {}
 
     public static String queue(Lookup lookup, Queue queue) {
@@ -33,18 +36,9 @@ public final class SqlText {
         return "N'" + text.replace("'", "''") + "'";
     }
 
-    /** The arguments that run statements in a database. */
+    /** The arguments that run statements in a database; none if no script could hold a name in them. */
     static List<String> command(String database, String statements) {
         String script = (database.equals(Database.DEFAULT_NAME) ? "" : "USE " + name(database) + "; ") + statements;
-        // Scripts are read by line, and $(name) is replaced even inside a name. A variable's value is left as it is.
-        List<String> arguments = new ArrayList<>(
-                List.of("sql", "-Q", script.replace("$(", "$(dollar)(").replace("\r", "$(cr)")));
-        if (script.contains("$(")) {
-            arguments.addAll(List.of("-v", "dollar=$"));
-        }
-        if (script.contains("\r")) {
-            arguments.addAll(List.of("-v", "cr=\r"));
-        }
-        return List.copyOf(arguments);
+        return UNWRITABLE.matcher(script).find() ? List.of() : List.of("sql", "-Q", script);
     }
 }

@@ -10,6 +10,7 @@ import dev.parley.impl.remote.ControlSocket;
 import dev.parley.impl.store.log.LogStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -52,11 +53,16 @@ public final class StoreOptions {
         return open();
     }
 
+    /** Connects to a running broker, and never takes its store, which would keep a server from starting. */
+    public Optional<Broker> connect() {
+        return ControlSocket.connect(directory);
+    }
+
     /** Connects to the server that has the store open, or else opens or creates the store. The caller closes it. */
     public Broker open() {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%6$s%n");
         Logger.getLogger("").setLevel(Level.WARNING);
-        return ControlSocket.connect(directory)
+        return connect()
                 .orElseGet(() ->
                         LocalBroker.open(() -> LogStore.open(directory, BACKGROUND), Settings.forTools(), BACKGROUND));
     }
