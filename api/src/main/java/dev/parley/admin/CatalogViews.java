@@ -149,7 +149,7 @@ public interface CatalogViews {
             boolean forwarding,
             int forwardMegabytes) {}
 
-    /** A permission, given or denied. The database is empty text for one on the network listener. */
+    /** A permission, given or denied. The database is empty text for one on the network listener or the instance. */
     record GrantInfo(
             int id, String database, String permission, String kind, String object, String principal, boolean denied) {}
 }

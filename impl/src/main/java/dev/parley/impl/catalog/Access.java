@@ -1,7 +1,6 @@
 package dev.parley.impl.catalog;
 
 import java.util.List;
-import java.util.Locale;
 
 /**
  * What one remote identity may do under one catalog. Nothing is allowed unless it is granted, to the identity or to
@@ -44,17 +43,21 @@ public final class Access {
     public boolean mayConnect() {
         Ruling ruling = controlsServer.and(onServer(CONNECT_SQL));
         for (TransportEndpoint endpoint : catalog.all(TransportEndpoint.class)) {
-            ruling = ruling.and(on(endpoint, "ENDPOINT", "CONNECT"));
+            ruling = ruling.and(on(endpoint, Grant.Securable.ENDPOINT, "CONNECT"));
         }
         return ruling == Ruling.GRANTED;
     }
 
     public boolean maySend(Service service) {
-        return controlsServer.and(on(service, "SERVICE", "SEND")) == Ruling.GRANTED;
+        return controlsServer.and(on(service, Grant.Securable.SERVICE, "SEND")) == Ruling.GRANTED;
     }
 
     public boolean mayReceive(Queue queue) {
-        return controlsServer.and(on(queue, "QUEUE", "RECEIVE")) == Ruling.GRANTED;
+        return controlsServer.and(on(queue, Grant.Securable.QUEUE, "RECEIVE")) == Ruling.GRANTED;
+    }
+
+    public boolean mayPublish(Topic topic) {
+        return controlsServer.and(on(topic, Grant.Securable.TOPIC, "SEND")) == Ruling.GRANTED;
     }
 
     /** VIEW SERVER STATE: reading counts and states, but no bodies. */
@@ -68,27 +71,22 @@ public final class Access {
     }
 
     private Ruling onServer(String permission) {
-        return ruling(permission, "SERVER", 0, "");
+        return ruling(permission, Grant.Securable.SERVER, 0, "");
     }
 
-    private Ruling on(CatalogObject object, String kind, String permission) {
+    private Ruling on(CatalogObject object, Grant.Securable kind, String permission) {
         String key = object.key();
         return ruling(permission, kind, object.databaseId(), key)
                 .and(ruling("CONTROL", kind, object.databaseId(), key));
     }
 
-    private Ruling ruling(String permission, String kind, int databaseId, String objectKey) {
-        return ruling(databaseId, key(permission, kind, objectKey, identity))
-                .and(ruling(databaseId, key(permission, kind, objectKey, PUBLIC)));
+    private Ruling ruling(String permission, Grant.Securable kind, int databaseId, String objectKey) {
+        return ruling(databaseId, Grant.key(permission, kind, objectKey, identity))
+                .and(ruling(databaseId, Grant.key(permission, kind, objectKey, PUBLIC)));
     }
 
     private Ruling ruling(int databaseId, String grantKey) {
         Grant grant = catalog.find(Grant.class, databaseId, grantKey);
         return grant == null ? Ruling.NONE : grant.denied() ? Ruling.DENIED : Ruling.GRANTED;
-    }
-
-    /** As {@link Grant#key()}. */
-    private static String key(String permission, String kind, String objectKey, String principal) {
-        return String.join("\0", permission, kind, objectKey, principal.toLowerCase(Locale.ROOT));
     }
 }

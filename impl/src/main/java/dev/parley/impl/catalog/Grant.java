@@ -28,7 +28,9 @@ public record Grant(
         ROUTE,
         BINDING,
         ENDPOINT,
-        TOPIC
+        TOPIC,
+        /** The instance as a whole, which has no name. */
+        SERVER
     }
 
     /** The object's name as a script would write it. */
@@ -38,12 +40,19 @@ public record Grant(
 
     @Override
     public String key() {
-        return String.join(
-                "\0", name, securable.name(), Reference.from(this).get(0).key(), principal.toLowerCase(Locale.ROOT));
+        return key(
+                name,
+                securable,
+                securable == Securable.SERVER ? "" : Reference.from(this).get(0).key(),
+                principal);
+    }
+
+    static String key(String permission, Securable securable, String objectKey, String principal) {
+        return String.join("\0", permission, securable.name(), objectKey, principal.toLowerCase(Locale.ROOT));
     }
 
     @Override
     public String qualifiedName() {
-        return name + " on " + objectName() + " to " + principal;
+        return name + (securable == Securable.SERVER ? "" : " on " + objectName()) + " to " + principal;
     }
 }

@@ -80,6 +80,11 @@ final class ObjectRules {
                     DdlErrors.INVALID,
                     object,
                     "needs a LISTENER_PORT from " + MIN_PORT + " to " + MAX_PORT);
+            refuseIf(
+                    endpoint.forwarding(),
+                    DdlErrors.INVALID,
+                    object,
+                    "cannot have MESSAGE_FORWARDING = ENABLED: Parley does not forward. Give each instance a route to the service's own address");
             refuseIf(endpoint.forwardMegabytes() < 0, DdlErrors.INVALID, object, "has a negative MESSAGE_FORWARD_SIZE");
         }
     }

@@ -54,7 +54,7 @@ public record Reference(ObjectKind kind, int databaseId, String key, String name
             }
         } else if (object instanceof EventNotification notification) {
             references.add(to(ObjectKind.QUEUE, database, notification.queue()));
-        } else if (object instanceof Grant grant) {
+        } else if (object instanceof Grant grant && grant.securable() != Grant.Securable.SERVER) {
             ObjectKind kind = ObjectKind.valueOf(grant.securable().name());
             references.add(
                     kind.livesInSchema()

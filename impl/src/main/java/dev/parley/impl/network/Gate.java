@@ -6,6 +6,6 @@ public interface Gate {
     /** For a listener whose {@link Trust} is the whole decision. */
     Gate ALL_TRUSTED = (identity, purpose) -> true;
 
-    /** An exception means that it cannot be known now: new connections are refused, and open ones stay. */
+    /** An exception means that it cannot be known now, and the connection is refused. */
     boolean admits(String identity, Purpose purpose);
 }

@@ -73,10 +73,10 @@ public final class NetworkListener implements AutoCloseable {
         return List.copyOf(snapshot().values());
     }
 
-    /** Closes the connections that the gate no longer admits. */
-    public void askGateAgain() {
+    /** Closes the connections that are no longer to be admitted. */
+    public void closeUnless(Gate now) {
         snapshot().forEach((channel, it) -> {
-            if (channel.isOpen() && !gate.admits(it.identity(), it.purpose())) {
+            if (channel.isOpen() && !now.admits(it.identity(), it.purpose())) {
                 log.refused(it.host(), "'" + it.identity() + "' no longer has the CONNECT permission");
                 channel.close();
             }

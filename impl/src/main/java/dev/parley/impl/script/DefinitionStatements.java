@@ -370,6 +370,10 @@ final class DefinitionStatements extends TSqlParserBaseVisitor<List<CatalogObjec
 
     @Override
     public List<CatalogObject> visitPermit(PermitContext tree) {
+        if (tree.dottedName() == null) {
+            Permissions.applyToServer(tree, editor);
+            return List.of();
+        }
         ObjectKind kind = tree.objectKind() == null ? ObjectKind.QUEUE : kindOf(tree.objectKind());
         CatalogObject object = find(kind, tree.dottedName());
         if (kind == ObjectKind.PRIORITY || kind == ObjectKind.SUBSCRIPTION) {

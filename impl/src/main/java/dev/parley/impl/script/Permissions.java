@@ -1,5 +1,6 @@
 package dev.parley.impl.script;
 
+import dev.parley.impl.catalog.Access;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogEditor;
 import dev.parley.impl.catalog.CatalogObject;
@@ -16,7 +17,7 @@ import dev.parley.impl.script.syntax.Trees;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Carries out GRANT, DENY and REVOKE on a broker object. */
+/** Carries out GRANT, DENY and REVOKE on a broker object, or on the instance. */
 final class Permissions {
 
     private static final List<String> PERMISSIONS = List.of(
@@ -35,10 +36,9 @@ final class Permissions {
     private Permissions() {}
 
     static void apply(PermitContext tree, ObjectKind kind, CatalogObject object, int database, CatalogEditor editor) {
-        Catalog catalog = editor.catalog();
+        String schema = object instanceof InSchema member ? member.schemaName().schema() : "";
         for (PermissionContext written : tree.permission()) {
-            String permission =
-                    Trees.tokens(written).stream().map(SqlToken::word).collect(Collectors.joining(" "));
+            String permission = wordsOf(written);
             if (!PERMISSIONS.contains(permission)) {
                 throw ScriptErrors.at(
                         Trees.position(written),
@@ -46,26 +46,50 @@ final class Permissions {
                         "A " + kind.label() + " has no permission '" + permission + "'."
                                 + NearNames.hint(permission, PERMISSIONS));
             }
-            for (String principal : Trees.names(tree.names())) {
-                Grant grant = new Grant(
-                        catalog.nextId(),
-                        database,
-                        permission,
-                        Grant.Securable.valueOf(kind.name()),
-                        object instanceof InSchema member ? member.schemaName().schema() : "",
-                        object.name(),
-                        principal,
-                        tree.DENY() != null);
-                // Nobody can pass a permission on, so taking that right away changes nothing.
-                boolean onlyGrantOption = tree.REVOKE() != null && tree.FOR() != null;
-                CatalogObject earlier = Reference.to(grant).findIn(catalog);
-                if (earlier != null && !onlyGrantOption) {
-                    editor.drop(earlier);
-                }
-                if (tree.REVOKE() == null) {
-                    editor.create(grant);
-                }
+            record(
+                    tree,
+                    permission,
+                    new Target(Grant.Securable.valueOf(kind.name()), database, schema, object.name()),
+                    editor);
+        }
+    }
+
+    /** Other permissions in the same list are for things that Parley does not have. */
+    static void applyToServer(PermitContext tree, CatalogEditor editor) {
+        tree.permission().stream()
+                .map(Permissions::wordsOf)
+                .filter(Access.SERVER_PERMISSIONS::contains)
+                .forEachOrdered(
+                        permission -> record(tree, permission, new Target(Grant.Securable.SERVER, 0, "", ""), editor));
+    }
+
+    private record Target(Grant.Securable kind, int database, String schema, String name) {}
+
+    private static void record(PermitContext tree, String permission, Target on, CatalogEditor editor) {
+        Catalog catalog = editor.catalog();
+        for (String principal : Trees.names(tree.names())) {
+            Grant grant = new Grant(
+                    catalog.nextId(),
+                    on.database(),
+                    permission,
+                    on.kind(),
+                    on.schema(),
+                    on.name(),
+                    principal,
+                    tree.DENY() != null);
+            // Nobody can pass a permission on, so taking that right away changes nothing.
+            boolean onlyGrantOption = tree.REVOKE() != null && tree.FOR() != null;
+            CatalogObject earlier = Reference.to(grant).findIn(catalog);
+            if (earlier != null && !onlyGrantOption) {
+                editor.drop(earlier);
+            }
+            if (tree.REVOKE() == null) {
+                editor.create(grant);
             }
         }
+    }
+
+    private static String wordsOf(PermissionContext written) {
+        return Trees.tokens(written).stream().map(SqlToken::word).collect(Collectors.joining(" "));
     }
 }

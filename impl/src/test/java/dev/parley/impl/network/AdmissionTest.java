@@ -190,8 +190,7 @@ class AdmissionTest extends OnAListener {
         listen(Limits.defaults());
         Channel shop = dial(members.transport("shop"));
         Channel depot = dial(members.transport("depot"));
-        gate = (identity, purpose) -> identity.equals("depot");
-        listener.askGateAgain();
+        listener.closeUnless((identity, purpose) -> identity.equals("depot"));
         awaitClose(shop);
         assertEchoes(depot, 1);
     }

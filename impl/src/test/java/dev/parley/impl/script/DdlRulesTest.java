@@ -338,7 +338,7 @@ class DdlRulesTest extends OnSharedBroker {
                         10);
         sql.run("""
                 ALTER ENDPOINT e STATE = STARTED AS TCP (LISTENER_IP = (127.0.0.1))
-                FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE node WINDOWS NTLM, ENCRYPTION = SUPPORTED ALGORITHM AES RC4, MESSAGE_FORWARDING = ENABLED)""");
+                FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE node WINDOWS NTLM, ENCRYPTION = SUPPORTED ALGORITHM AES RC4, MESSAGE_FORWARDING = DISABLED)""");
         assertThat(sql.catalog.transport().orElseThrow())
                 .extracting(options)
                 .containsExactly(
@@ -348,7 +348,7 @@ class DdlRulesTest extends OnSharedBroker {
                         "CERTIFICATE WINDOWS NTLM",
                         Optional.of("node"),
                         "SUPPORTED ALGORITHM AES RC4",
-                        true,
+                        false,
                         10);
     }
 

@@ -62,7 +62,7 @@ definition
     | ALTER DATABASE (CURRENT | name) (SET databaseOption (COMMA databaseOption)* (WITH rest)? | clause=~SET rest) # alterDatabase
     | DROP DATABASE (IF EXISTS)? names                                                              # dropDatabase
     | verb=(GRANT | DENY | REVOKE) (GRANT OPTION FOR)? permission (COMMA permission)*
-      ON ((objectKind | OBJECT) SCOPE)? dottedName (TO | FROM) names
+      (ON ((objectKind | OBJECT) SCOPE)? dottedName)? (TO | FROM) names
       (WITH GRANT OPTION | CASCADE)? (AS name)?                                                     # permit
     ;
 

@@ -3,6 +3,7 @@ package dev.parley.impl.script.syntax;
 import dev.parley.admin.ScriptException;
 import dev.parley.admin.ScriptException.Mistake;
 import dev.parley.admin.ScriptPosition;
+import dev.parley.impl.catalog.Access;
 import dev.parley.impl.catalog.NearNames;
 import dev.parley.impl.script.grammar.TSqlParser;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.BufferedTokenStream;
@@ -159,7 +161,9 @@ final class StatementParser {
                         || wordAt(tokens, i - 2).equals("MESSAGE");
             }
         }
-        return tokens.stream().anyMatch(token -> token.is(TSqlParser.ON));
+        String words = tokens.stream().map(SqlToken::word).collect(Collectors.joining(" ", " ", " "));
+        return tokens.stream().anyMatch(token -> token.is(TSqlParser.ON))
+                || Access.SERVER_PERMISSIONS.stream().anyMatch(permission -> words.contains(" " + permission + " "));
     }
 
     private static boolean isProcedureCall(List<SqlToken> tokens) {
