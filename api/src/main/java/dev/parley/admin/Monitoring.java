@@ -50,6 +50,9 @@ public interface Monitoring {
     /** Those of {@link Failures#list} that need a person. */
     Page<FailingDialog> poisoned(PageRequest page);
 
+    /** The failing dialogs that have this handle, conversation id or group; at most {@link #MAX_ROWS}. */
+    List<FailingDialog> failing(UUID id);
+
     /** The dead letters that match, oldest first. */
     Page<DeadLetterPreview> deadLetters(DeadLetterFilter filter, PageRequest page);
 

@@ -22,12 +22,24 @@ public final class Prometheus {
 
     /** The figures now. While the broker does not answer, only {@code parley_up 0} and the health. */
     public static String scrape(Monitoring monitoring) {
-        Prometheus page = new Prometheus();
         try {
-            page.status(monitoring.status());
+            return text(monitoring.status());
         } catch (BrokerException e) {
-            page.health(Health.down(e));
+            return text(Health.down(e));
         }
+    }
+
+    /** These figures. */
+    public static String text(Status status) {
+        Prometheus page = new Prometheus();
+        page.status(status);
+        return page.text.toString();
+    }
+
+    /** The health alone. */
+    public static String text(Health health) {
+        Prometheus page = new Prometheus();
+        page.health(health);
         return page.text.toString();
     }
 

@@ -1,5 +1,9 @@
 package dev.parley.admin;
 
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
 /**
  * What to diagnose.
  *
@@ -9,6 +13,8 @@ package dev.parley.admin;
 public record Subject(Kind kind, String name) {
     /** The whole instance. */
     public static final Subject INSTANCE = new Subject(Kind.INSTANCE, "");
+
+    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** How a name is read. */
     public enum Kind {
@@ -27,5 +33,10 @@ public record Subject(Kind kind, String name) {
     /** Whatever has this name or id. */
     public static Subject named(String name) {
         return new Subject(Kind.ANY, name);
+    }
+
+    /** The id that a name spells out in full, if it does. */
+    public static Optional<UUID> idIn(String name) {
+        return Optional.of(name).filter(ID.asMatchPredicate()).map(UUID::fromString);
     }
 }

@@ -26,7 +26,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,6 @@ record Focus(
         Predicate<Endpoint> senders,
         Predicate<DeadLetterRow> letters,
         Duration briefestLock) {
-    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Duration BRIEF = Duration.ofSeconds(1);
 
     static Focus on(Engine engine, Lookup lookup, Subject subject) {
@@ -68,7 +66,7 @@ record Focus(
             case QUEUE -> services(lookup, null, lookup.queue(null, name));
             case CONVERSATION -> conversation(engine, lookup, name);
             case ANY ->
-                ID.matcher(name).matches() && lookup.servicesNamed(name).isEmpty()
+                Subject.idIn(name).isPresent() && lookup.servicesNamed(name).isEmpty()
                         ? conversation(engine, lookup, name)
                         : named(engine, lookup, name, queueIfAny(lookup, name));
         };
@@ -151,11 +149,10 @@ record Focus(
     }
 
     private static Focus conversation(Engine engine, Lookup lookup, String name) {
-        if (!ID.matcher(name).matches()) {
-            throw new BrokerException(
-                    ErrorNumbers.UNKNOWN_HANDLE, "'" + name + "' is not a handle, a conversation id or a group's id.");
-        }
-        UUID id = UUID.fromString(name);
+        UUID id = Subject.idIn(name)
+                .orElseThrow(() -> new BrokerException(
+                        ErrorNumbers.UNKNOWN_HANDLE,
+                        "'" + name + "' is not a handle, a conversation id or a group's id."));
         boolean isGroup = engine.lock.call(() -> engine.ledger.endpoint(id) == null && engine.ledger.group(id) != null);
         Set<Endpoint> sides = new HashSet<>(isGroup ? List.of() : Conversations.sidesOf(engine, id));
         Set<Group> groups = new HashSet<>();

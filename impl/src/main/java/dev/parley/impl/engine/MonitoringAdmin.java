@@ -29,6 +29,7 @@ import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Format;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Guids;
+import dev.parley.impl.queues.Identity;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.transactions.IdleDialogs;
 import java.time.Instant;
@@ -137,6 +138,20 @@ final class MonitoringAdmin implements Monitoring {
                 engine.ledger.timetable().failing(),
                 page,
                 (key, side) -> FailureAdmin.isPoisoned(side) ? FailureAdmin.describe(engine, side) : null);
+    }
+
+    @Override
+    public List<FailingDialog> failing(UUID id) {
+        Engine engine = engines.get();
+        Predicate<Identity> named = side -> side.handle().equals(id)
+                || side.conversationId().equals(id)
+                || side.group().equals(id);
+        return Sweep.page(
+                        engine,
+                        engine.ledger.timetable().failing(),
+                        PageRequest.first(MAX_ROWS),
+                        (key, side) -> named.test(side.identity()) ? FailureAdmin.describe(engine, side) : null)
+                .rows();
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** Writes names into T-SQL so that they stay names, and T-SQL into a command. */
 public final class SqlText {
     /** A name from Java may hold what a script would read as a variable, a line end or a wrong encoding. */
-    private static final Pattern UNWRITABLE = Pattern.compile("\\$\\(|[\\r\\x00\\uFFFD]");
+    private static final Pattern UNWRITABLE = Pattern.compile("\\$\\(|[\\r\\n\\x00\\uFFFD]");
 
     private SqlText() {}
 

@@ -1,12 +1,15 @@
 package dev.parley.cli;
 
+import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonWriter;
+import dev.parley.admin.CatalogViews;
 import dev.parley.admin.ScriptPosition;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +52,22 @@ final class Json {
             json.value(number);
         } else if (value instanceof Boolean flag) {
             json.value(flag);
+        } else if (value == null) {
+            json.nullValue();
         } else {
-            json.value(value == null ? null : value.toString());
+            text(value.toString(), json);
+        }
+    }
+
+    /** JSON allows some characters as they are that a terminal would obey. */
+    private static void text(String text, JsonWriter json) throws IOException {
+        if (ResultFormat.CONTROL.matcher(text).find()) {
+            json.jsonValue(ResultFormat.CONTROL
+                    .matcher(new JsonPrimitive(text).toString())
+                    .replaceAll(control -> String.format(
+                            Locale.ROOT, "\\\\u%04x", (int) control.group().charAt(0))));
+        } else {
+            json.value(text);
         }
     }
 
@@ -60,7 +77,8 @@ final class Json {
             Object value = read(record, component);
             if (value instanceof ScriptPosition position) {
                 components(position, json);
-            } else if (!component.getName().equals("id")) {
+            } else if (!component.getName().equals("id")
+                    || record.getClass().getEnclosingClass() != CatalogViews.class) {
                 value(value, json.name(component.getName()));
             }
         }

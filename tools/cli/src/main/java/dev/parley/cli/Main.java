@@ -31,7 +31,8 @@ import picocli.CommandLine.ScopeType;
             "0:Success",
             "1:An error in a script, or a refused action",
             "2:A mistake in the command line",
-            "3:The store cannot be used"
+            "3:The store cannot be used, or the broker is down",
+            "4:The health is a warning, or the diagnosis has one"
         })
 public final class Main {
 
@@ -41,12 +42,27 @@ public final class Main {
     /** The exit code for a store that cannot be used. */
     public static final int NO_STORE = 3;
 
+    /** The exit code for a broker that needs a person. */
+    public static final int UNHEALTHY = 4;
+
     /** To add a command, add its line here. */
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
             Map.entry("check", CheckCommand.class),
             Map.entry("apply", ApplyCommand.class),
             Map.entry("forget", ForgetCommand.class),
             Map.entry("sql", SqlCommand.class),
+            Map.entry("status", StatusCommand.class),
+            Map.entry("diagnose", DiagnoseCommand.class),
+            Map.entry("browse", BrowseCommand.class),
+            Map.entry("pause", SwitchCommand.Pause.class),
+            Map.entry("resume", SwitchCommand.Resume.class),
+            Map.entry("poisoned", FailureCommands.Poisoned.class),
+            Map.entry("retry", FailureCommands.Retry.class),
+            Map.entry("discard", FailureCommands.Discard.class),
+            Map.entry("dead-letters", DeadLettersCommand.class),
+            Map.entry("end-dialogs", EndDialogsCommand.class),
+            Map.entry("locks", LockCommands.Locks.class),
+            Map.entry("unlock", LockCommands.Unlock.class),
             Map.entry("xa", XaCommand.class),
             Map.entry("backup", BackupCommand.class),
             Map.entry("restore", RestoreCommand.class),
@@ -56,7 +72,7 @@ public final class Main {
             Map.entry("completion", AutoComplete.GenerateCompletion.class));
 
     private static final Set<String> NEED_ALL_COMMANDS = Set.of("help", "completion");
-    private static final Set<Integer> STORE_ERRORS =
+    static final Set<Integer> STORE_ERRORS =
             Set.of(ErrorNumbers.STORE_REFUSED, ErrorNumbers.UNAVAILABLE, ErrorNumbers.OUTCOME_UNKNOWN);
 
     static final class Version implements IVersionProvider {
@@ -108,7 +124,7 @@ public final class Main {
         if (error instanceof ScriptException script) {
             script.mistakes().forEach(mistake -> err.println("Msg " + mistake.number() + ", " + mistake));
         } else {
-            err.println("Msg " + error.number() + ", " + error.getMessage());
+            err.println("Msg " + error.number() + ", " + ResultFormat.cell(error.getMessage()));
         }
         err.flush();
     }

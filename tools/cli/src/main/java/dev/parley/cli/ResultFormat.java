@@ -82,7 +82,8 @@ enum ResultFormat {
     /** A longer value is written whole, but does not widen its column. */
     private static final int WIDEST_PADDING = 80;
 
-    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+    /** Control characters, line separators, and the marks that reverse the direction of text. */
+    static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
     /** What a spreadsheet would run as a formula. A signed number is only a number. */
     private static final Pattern FORMULA = Pattern.compile("(?![+-]\\d+(\\.\\d+)?([eE][+-]?\\d+)?\\z)[=+\\-@\\t\\r]");

@@ -3,6 +3,7 @@ package dev.parley.impl.store.log;
 import com.google.protobuf.MessageLite;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.admin.DiskUse;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
 import dev.parley.impl.store.Table;
@@ -10,12 +11,14 @@ import dev.parley.impl.store.common.GroupCommit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
@@ -180,6 +183,29 @@ public final class LogStore implements Store {
     @Override
     public boolean isNearlyFull() {
         return maintenance.isNearlyFull();
+    }
+
+    @Override
+    public Optional<DiskUse> diskUse() {
+        try {
+            long used = 0;
+            for (String name : store.disk().list()) {
+                used += sizeIfPresent(name);
+            }
+            return Optional.of(new DiskUse(used, store.disk().freeBytes()));
+        } catch (IOException e) {
+            LOG.log(System.Logger.Level.DEBUG, "Cannot measure the store", e);
+            return Optional.empty();
+        }
+    }
+
+    /** Maintenance deletes and renames files meanwhile. */
+    private long sizeIfPresent(String name) throws IOException {
+        try {
+            return store.disk().size(name);
+        } catch (NoSuchFileException gone) {
+            return 0;
+        }
     }
 
     /**

@@ -1,0 +1,137 @@
+package dev.parley.cli;
+
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
+import dev.parley.admin.Administration;
+import dev.parley.admin.ConversationDetail;
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.MessagePreview;
+import dev.parley.admin.Monitoring;
+import dev.parley.admin.Page;
+import dev.parley.admin.Subject;
+import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.monitoring.Words;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Shows the messages of a queue, of a conversation or of the transmission queue. Takes none.")
+final class BrowseCommand extends OperatorCommand {
+    @Parameters(paramLabel = "TARGET", arity = "0..1", description = "A queue, a handle or a conversation id.")
+    @Nullable
+    String target;
+
+    @Option(names = "--transmission", description = "The transmission queue, in place of a target.")
+    boolean transmission;
+
+    @Mixin
+    PageOptions page = new PageOptions();
+
+    record Transmission(List<TransmissionBacklog> destinations, Page<MessagePreview> messages) {}
+
+    @Override
+    public Integer call() {
+        require(transmission == (target == null), "Give a queue, a conversation or --transmission.");
+        return super.call();
+    }
+
+    @Override
+    int run(Administration broker) {
+        Monitoring monitoring = broker.monitoring();
+        if (target == null) {
+            return transmission(new Transmission(monitoring.transmission(), monitoring.held(page.request())));
+        }
+        Optional<UUID> id = Subject.idIn(target);
+        if (id.isEmpty()) {
+            Page<MessagePreview> messages = monitoring.browse(target, page.request());
+            return show(messages, screen -> list(messages, screen));
+        }
+        ConversationDetail conversation = monitoring
+                .conversation(id.get())
+                .orElseThrow(() -> new BrokerException(
+                        ErrorNumbers.UNKNOWN_HANDLE, "No dialog has the handle or conversation id " + id.get() + "."));
+        return show(conversation, screen -> {
+            screen.line("Conversation " + conversation.conversationId() + " on contract '"
+                    + conversation.sides().get(0).endpoint().contract() + "'");
+            conversation.sides().forEach(side -> side(side, screen));
+        });
+    }
+
+    private int transmission(Transmission held) {
+        return show(held, screen -> {
+            if (!held.destinations().isEmpty()) {
+                screen.table(
+                        "to_service dialogs messages oldest_at reason",
+                        held.destinations(),
+                        backlog -> Arrays.asList(
+                                backlog.toService(),
+                                backlog.dialogs(),
+                                backlog.messages(),
+                                Screen.time(backlog.oldestAt()),
+                                backlog.reason()));
+                screen.line("");
+            }
+            list(held.messages(), screen);
+        });
+    }
+
+    private static void side(ConversationDetail.Side side, Screen screen) {
+        DialogEndpoint endpoint = side.endpoint();
+        screen.line("");
+        screen.line((endpoint.initiator() ? "Initiator '" : "Target '") + endpoint.service() + "', talking to '"
+                + endpoint.farService() + "': " + endpoint.state());
+        screen.line("  Handle    " + endpoint.handle());
+        screen.line("  Group     " + endpoint.group()
+                + side.lock()
+                        .map(lock -> ", locked since " + Screen.time(lock.since()))
+                        .orElse(""));
+        screen.line("  Queue     " + side.queue());
+        screen.line("  Messages  " + endpoint.sendSequence() + " sent, " + side.held() + " of them held; "
+                + endpoint.receiveSequence() + " arrived, " + side.unread() + " unread");
+        if (!endpoint.transmissionStatus().isEmpty()) {
+            screen.paragraph("  Held      ", endpoint.transmissionStatus());
+        }
+        side.failure()
+                .ifPresent(failure -> screen.paragraph(
+                        "  Failing   ",
+                        Words.count(failure.failures(), "time") + ": " + Words.headline(failure.lastFailure())));
+        if (!side.messages().isEmpty()) {
+            screen.line("");
+            screen.table(
+                    "seq enqueued_at place type bytes body",
+                    side.messages(),
+                    message -> Arrays.asList(
+                            message.sequenceNumber(),
+                            Screen.time(message.enqueuedAt()),
+                            message.place(),
+                            Screen.type(message.type()),
+                            message.body().size(),
+                            Screen.body(message.body())));
+        }
+    }
+
+    private static void list(Page<MessagePreview> messages, Screen screen) {
+        if (messages.rows().isEmpty()) {
+            screen.line("No messages.");
+        } else {
+            screen.table(
+                    "handle seq enqueued_at place type bytes body",
+                    messages.rows(),
+                    message -> Arrays.asList(
+                            message.handle(),
+                            message.sequenceNumber(),
+                            Screen.time(message.enqueuedAt()),
+                            message.place(),
+                            Screen.type(message.type()),
+                            message.body().size(),
+                            Screen.body(message.body())));
+        }
+        screen.more(messages);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.parley.cli;
+
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
+import dev.parley.admin.Administration;
+import dev.parley.admin.Bulk;
+import dev.parley.impl.broker.Broker;
+import dev.parley.impl.client.BrokerClient;
+import dev.parley.impl.engine.LocalBroker;
+import dev.parley.impl.monitoring.Words;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** What the operator's commands share: a broker's administration, JSON, and asking before anything is removed. */
+abstract class OperatorCommand implements Callable<Integer> {
+    static final String YES = "Do not ask. Needed when there is no terminal.";
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    StoreOptions store = new StoreOptions();
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Write JSON.")
+    boolean json;
+
+    /** Whether the command had to open the store itself. */
+    private boolean serverless;
+
+    /** Returns the exit code. */
+    abstract int run(Administration broker);
+
+    @Override
+    public Integer call() {
+        return with(this::run);
+    }
+
+    final int with(ToIntFunction<Administration> action) {
+        try (Broker broker = store.openExisting()) {
+            serverless = broker instanceof LocalBroker;
+            return action.applyAsInt(new BrokerClient(broker).administration());
+        }
+    }
+
+    final boolean isServerless() {
+        return serverless;
+    }
+
+    final Screen screen() {
+        return new Screen(spec.commandLine().getOut());
+    }
+
+    /** Writes the result as JSON, or else as the text says. Returns the exit code for success. */
+    final int show(Object result, Consumer<Screen> text) {
+        if (json) {
+            screen().json(result, Json.INDENTED);
+        } else {
+            text.accept(screen());
+        }
+        return 0;
+    }
+
+    final void require(boolean condition, String complaint) {
+        if (!condition) {
+            throw new ParameterException(spec.commandLine(), complaint);
+        }
+    }
+
+    /** Says what is about to happen, and throws unless that has been agreed to. */
+    final void confirm(String plan, boolean agreed) {
+        new Screen(spec.commandLine().getErr()).line(plan);
+        if (agreed) {
+            return;
+        }
+        Optional<String> answer = Tty.ask("Go on? [y/N] ");
+        if (!answer.orElse("").strip().matches("(?i)y|yes")) {
+            throw new BrokerException(
+                    ErrorNumbers.ILLEGAL_USE,
+                    answer.isEmpty()
+                            ? "Nothing was changed: there is no terminal to ask. Add --yes."
+                            : "Nothing was changed.");
+        }
+    }
+
+    /** Takes work in bulk to its end, with progress on standard error, and reports it. */
+    final int finish(Bulk counted, UnaryOperator<Bulk> step, String verb, String noun) {
+        Bulk progress = counted;
+        try (ProgressLine line = new ProgressLine(spec.commandLine().getErr(), verb)) {
+            while (!progress.finished()) {
+                progress = step.apply(progress);
+                line.update(progress);
+            }
+        }
+        return report(new Outcome(progress.matched(), progress.done(), progress.skipped()), verb, noun);
+    }
+
+    final int report(Outcome result, String verb, String noun) {
+        long changedMeanwhile = result.matched() - result.done() - result.skipped();
+        show(
+                result,
+                screen -> screen.line(verb + " " + Words.count(result.done(), noun) + "."
+                        + (result.skipped() == 0 ? "" : " " + result.skipped() + " refused.")
+                        + (changedMeanwhile == 0 ? "" : " " + changedMeanwhile + " no longer matched.")));
+        return result.skipped() == 0 ? 0 : Main.FAILED;
+    }
+
+    /** The options that named this broker, to repeat in a suggested command. None if one holds a password. */
+    final String[] brokerOptions() {
+        List<String> words = Objects.requireNonNull(spec.mixins().get("store")).options().stream()
+                .flatMap(option ->
+                        option.originalStringValues().stream().map(value -> option.longestName() + "=" + value))
+                .toList();
+        return words.stream().anyMatch(word -> word.toLowerCase(Locale.ROOT).contains("password"))
+                ? new String[0]
+                : words.toArray(String[]::new);
+    }
+
+    record Outcome(long matched, long done, long skipped) {}
+}

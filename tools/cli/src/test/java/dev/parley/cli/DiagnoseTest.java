@@ -1,0 +1,393 @@
+package dev.parley.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.BrokerConnection;
+import dev.parley.Conversation;
+import dev.parley.Dialog;
+import dev.parley.Message;
+import dev.parley.Receive;
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.Finding;
+import dev.parley.admin.Finding.Cause;
+import dev.parley.admin.Finding.Severity;
+import dev.parley.impl.broker.Settings;
+import dev.parley.impl.client.ConnectionObserver;
+import dev.parley.impl.client.Enlistment;
+import dev.parley.impl.client.PhysicalConnection;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** S7 and S22: each cause is set up and named, and the command that is printed mends it when a shell runs it. */
+@DisabledOnOs(OS.WINDOWS)
+class DiagnoseTest extends OnARunningBroker {
+    private static final Duration A_WHILE = Duration.ofMinutes(5);
+
+    private record Branch(int getFormatId) implements Xid {
+        @Override
+        public byte[] getGlobalTransactionId() {
+            return new byte[] {0x0a};
+        }
+
+        @Override
+        public byte[] getBranchQualifier() {
+            return new byte[] {0x0b};
+        }
+    }
+
+    @Test
+    void aHealthyBrokerHasNothingToReport() {
+        assertThat(parley("diagnose")).isEqualTo(new Run(0, "Nothing is wrong with the instance.\n", ""));
+        assertThat(parley("diagnose", "depto").err()).contains("Did you mean 'depot'?");
+        assertThat(parley("diagnose", UUID.randomUUID().toString()).code()).isEqualTo(Main.FAILED);
+    }
+
+    @Test
+    void theHolderOfALockIsNamedWithItsAgeAndCanBeRolledBack() throws Exception {
+        Conversation order = send(DIALOG, "one");
+        try (BrokerConnection holder = client.connect()) {
+            holder.begin();
+            holder.receive(Receive.from("DepotQueue"));
+            assertThat(health()).isEmpty();
+            advance(A_WHILE);
+
+            for (Object subject : List.of(
+                    order.handle(),
+                    target(order).conversationId(),
+                    target(order).group(),
+                    "depot",
+                    "DepotQueue")) {
+                assertThat(only(Cause.LOCKED, subject).explanation())
+                        .contains(
+                                Thread.currentThread().getName(),
+                                target(order).group().toString(),
+                                "5 min");
+            }
+            assertThat(health()).containsExactly(Cause.LOCKED);
+
+            cure(Cause.LOCKED, "depot", "--yes");
+
+            assertThatThrownBy(holder::commit).hasMessageContaining("An operator");
+        }
+        assertThat(broker.receive(Receive.from("DepotQueue")))
+                .extracting(Message::attempt)
+                .containsExactly(1);
+    }
+
+    @Test
+    void aSendThatHasNotCommittedIsNamed() {
+        broker.begin();
+        Conversation order = send(DIALOG, "one");
+        assertThat(only(Cause.LOCKED, order.handle()).explanation()).contains("what it has sent does not leave");
+    }
+
+    @Test
+    void aListenerThatHangsIsNamedAndReadersAtTheirCapCanBeRaised() throws Exception {
+        sql("ALTER QUEUE DepotQueue WITH ACTIVATION (MAX_QUEUE_READERS = 1)");
+        CountDownLatch hanging = new CountDownLatch(1);
+        BlockingQueue<String> calls = new LinkedBlockingQueue<>();
+        listen("DepotQueue", message -> {
+            calls.add(message.text());
+            hanging.await();
+        });
+        try {
+            send(DIALOG, "first");
+            assertThat(calls.take()).isEqualTo("first");
+            send(DIALOG, "second");
+            advance(A_WHILE);
+
+            assertThat(only(Cause.LOCKED, "depot").explanation()).contains("listener 'Depot'", "has not returned");
+            assertThat(parley("unlock", engine.monitoring().locks().get(0).id().toString(), "--yes")
+                            .err())
+                    .contains("listener's call");
+            cure(Cause.READERS_AT_CAP, "depot");
+            assertThat(calls.take()).isEqualTo("second");
+        } finally {
+            hanging.countDown();
+        }
+    }
+
+    @Test
+    void aBackOffIsNamedAlsoForAnotherDialogOfTheGroup() throws Exception {
+        DialogEndpoint failing = target(send(DIALOG, "bad"));
+        Conversation neighbour = send(DIALOG, "good");
+        broker.conversation(target(neighbour).handle()).moveTo(failing.group());
+        fail(failing.handle(), 3);
+
+        assertThat(only(Cause.BACKING_OFF, neighbour.handle()).explanation())
+                .contains(failing.handle().toString(), "3 times", "in 2 s");
+        assertThat(receive("DepotQueue")).isEmpty();
+        shell(printedCommand(Cause.BACKING_OFF, neighbour.handle()));
+        assertThat(receive("DepotQueue")).containsExactly("bad", "good");
+    }
+
+    @Test
+    void aPoisonedGroupIsNamedWithItsException() throws Exception {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        BlockingQueue<String> handled = new LinkedBlockingQueue<>();
+        UUID handle = target(send(DIALOG, "order")).handle();
+        fail(handle, 4);
+        listen("DepotQueue", message -> {
+            if (broken.get()) {
+                throw new IOException("the printer is on fire");
+            }
+            handled.add(message.text());
+        });
+        advance(A_WHILE);
+        await().untilAsserted(() -> assertThat(only(Cause.POISONED, "depot").explanation())
+                .contains("5 times", "IOException: the printer is on fire"));
+        assertThat(health()).contains(Cause.POISONED);
+
+        broken.set(false);
+        shell(printedCommand(Cause.POISONED, "depot"));
+        assertThat(handled.take()).isEqualTo("order");
+        await().untilAsserted(() -> assertThat(health()).isEmpty());
+    }
+
+    @Test
+    void manyPoisonedGroupsAreOneFinding() throws Exception {
+        for (int i = 0; i < 6; i++) {
+            fail(target(send(DIALOG, "order")).handle(), 5);
+        }
+        assertThat(only(Cause.POISONED, "DepotQueue").explanation()).contains("6 poisoned groups");
+        shell(printedCommand(Cause.POISONED, "DepotQueue"));
+        assertThat(engine.views().queue("DepotQueue").readyGroups()).isEqualTo(6);
+    }
+
+    @Test
+    void anInDoubtBranchIsNamedAcrossARestartAndTheOutcomeIsLeftToThePerson() throws Exception {
+        PhysicalConnection xa = new PhysicalConnection(client, Enlistment.BY_CALLER, ConnectionObserver.NONE);
+        xa.xaResource().start(new Branch(1), XAResource.TMNOFLAGS);
+        xa.newHandle(null).beginDialog(DIALOG).send(Dialog.DEFAULT, "order");
+        xa.xaResource().end(new Branch(1), XAResource.TMSUCCESS);
+        xa.xaResource().prepare(new Branch(1));
+        advance(A_WHILE);
+        stop();
+        start();
+
+        Finding finding = only(Cause.IN_DOUBT, "depot");
+        assertThat(finding.explanation()).contains("1:0a:0b", "5 min");
+        assertThat(finding.command()).isEmpty();
+        assertThat(health()).containsExactly(Cause.IN_DOUBT);
+        Matcher commit = Pattern.compile("'(parley xa commit .*?)'").matcher(finding.advice());
+        assertThat(commit.find()).isTrue();
+        shell(commit.group(1), "--data", data().toString());
+        assertThat(receive("DepotQueue")).containsExactly("order");
+        assertThat(health()).isEmpty();
+    }
+
+    @Test
+    void aDisabledQueueHoldsMessagesWithAnAgeAndDrainsInOrder() throws Exception {
+        parley("pause", "--queue", "DepotQueue");
+        drainsInOrderOnceCured(Cause.QUEUE_DISABLED, DIALOG);
+    }
+
+    @Test
+    void aDisabledDatabaseHoldsMessagesWithAnAgeAndDrainsInOrder() throws Exception {
+        parley("pause", "--database", "parley");
+        drainsInOrderOnceCured(Cause.DATABASE_DISABLED, DIALOG);
+    }
+
+    @Test
+    void aMisspeltServiceIsFoundUnderEitherNameAndDrainsInOrder() throws Exception {
+        assertThat(drainsInOrderOnceCured(
+                                Cause.MISSPELT_SERVICE, Dialog.from("shop").to("Depto"))
+                        .explanation())
+                .contains("'Depto'", "mean 'depot'");
+    }
+
+    @Test
+    void aServiceWithNoRouteIsNamed() {
+        send(Dialog.from("shop").to("warehouse"), "one");
+        assertThat(only(Cause.NO_ROUTE, "warehouse").advice()).contains("CREATE ROUTE", "N'warehouse'");
+        assertThat(health()).containsExactly(Cause.NO_ROUTE);
+    }
+
+    @Test
+    void pausedListenersAndACapOfZeroAreNamed() throws Exception {
+        BlockingQueue<String> calls = new LinkedBlockingQueue<>();
+        listen("DepotQueue", message -> calls.add(message.text()));
+        for (String clause : List.of("STATUS = OFF", "MAX_QUEUE_READERS = 0")) {
+            sql("ALTER QUEUE DepotQueue WITH ACTIVATION (" + clause + ")");
+            await().until(() -> engine.views().queue("DepotQueue").readers() == 0);
+            send(DIALOG, clause);
+            assertThat(health()).containsExactly(Cause.ACTIVATION_PAUSED);
+            cure(Cause.ACTIVATION_PAUSED, "depot");
+            assertThat(calls.take()).isEqualTo(clause);
+        }
+    }
+
+    @Test
+    void aMissingBeanIsNamedAtOnceAndBecomesAWarning() {
+        Conversation order = send(DIALOG, "one");
+        assertThat(only(Cause.NO_BEAN, order.handle()).severity()).isEqualTo(Severity.INFO);
+        assertThat(parley("diagnose").code()).isZero();
+        advance(A_WHILE);
+        assertThat(only(Cause.NO_BEAN, "depot").advice()).contains("'queue' set to 'dbo.DepotQueue'");
+        assertThat(parley("diagnose").code()).isEqualTo(Main.UNHEALTHY);
+        assertThat(findings("shop")).isEmpty();
+
+        listen("DepotQueue", message -> {});
+        await().untilAsserted(() -> assertThat(findings("depot")).isEmpty());
+    }
+
+    @Test
+    void aContractThatTheServiceDoesNotListIsAdded() throws Exception {
+        sql("CREATE CONTRACT Ordering ([DEFAULT] SENT BY ANY)");
+        Conversation order = send(DIALOG.onContract("Ordering"), "one");
+        assertThat(only(Cause.CONTRACT_MISMATCH, order.handle()).explanation())
+                .contains("does not list the contract 'Ordering'");
+        cure(Cause.CONTRACT_MISMATCH, "depot");
+        assertThat(parley("dead-letters", "resend", "--all", "--yes").code()).isZero();
+        assertThat(receive("DepotQueue")).containsExactly("one");
+    }
+
+    @Test
+    void aContractThatTheFarDatabaseLacksIsCopiedWithItsTypes() throws Exception {
+        sql("""
+                CREATE MESSAGE TYPE Parcel VALIDATION = WELL_FORMED_XML;
+                CREATE CONTRACT Shipping (Parcel SENT BY INITIATOR);
+                CREATE DATABASE [Far away]; USE [Far away];
+                CREATE QUEUE DockQueue; CREATE SERVICE dock ON QUEUE DockQueue;""");
+        Dialog shipping = Dialog.from("shop").to("dock").onContract("Shipping");
+        broker.beginDialog(shipping).send("Parcel", "<a/>");
+        cure(Cause.CONTRACT_MISMATCH, "dock");
+        broker.beginDialog(shipping).send("Parcel", "<b/>");
+        assertThat(receive("DockQueue")).containsExactly("<b/>");
+    }
+
+    @Test
+    void aTypeThatDiffersBetweenDatabasesIsNamedBeforeAnythingIsSent() {
+        sql("""
+                CREATE MESSAGE TYPE Parcel VALIDATION = NONE;
+                CREATE CONTRACT Shipping (Parcel SENT BY INITIATOR);
+                CREATE DATABASE Far; USE Far;
+                CREATE MESSAGE TYPE Parcel VALIDATION = WELL_FORMED_XML;
+                CREATE CONTRACT Shipping (Parcel SENT BY INITIATOR);
+                CREATE QUEUE DockQueue; CREATE SERVICE dock ON QUEUE DockQueue (Shipping);""");
+        assertThat(only(Cause.CONTRACT_MISMATCH, "dock").explanation())
+                .contains("'Parcel'", "NONE in database 'parley'", "WELL_FORMED_XML in database 'Far'");
+    }
+
+    @Test
+    void leakedDialogsAreCountedAndEnded() throws Exception {
+        for (int dialogs : List.of(1, 3)) {
+            leak(dialogs);
+            assertThat(findings("shop")).extracting(Finding::cause).doesNotContain(Cause.LEAKED_DIALOGS);
+            advance(A_WHILE);
+            assertThat(only(Cause.LEAKED_DIALOGS, "shop").explanation()).contains(dialogs + " dialog");
+            cure(Cause.LEAKED_DIALOGS, "shop", dialogs == 1 ? new String[0] : new String[] {"--yes"});
+            assertThat(engine.views().totals().endpoints()).isZero();
+        }
+    }
+
+    @Test
+    void aQuotaFilledByLeakedDialogsIsFreed() throws Exception {
+        leak(20);
+        stop();
+        Settings old = settings;
+        settings = new Settings(
+                old.lockTimeout(),
+                old.completionTimeout(),
+                old.readerIdleTimeout(),
+                old.deadLetterRetention(),
+                8,
+                100,
+                100_000,
+                10_000);
+        start();
+        assertThatThrownBy(() -> send(DIALOG, "refused")).hasMessageContaining("quota");
+
+        assertThat(only(Cause.QUOTA, "depot").severity()).isEqualTo(Severity.ERROR);
+        cure(Cause.QUOTA, "depot", "--yes");
+        send(DIALOG, "accepted");
+        assertThat(receive("DepotQueue")).containsExactly("accepted");
+    }
+
+    @Test
+    void aConversationThatHasGoneIsTracedToItsDeadLetter() throws Exception {
+        Conversation order = send(DIALOG, "unread");
+        DialogEndpoint target = target(order);
+        broker.conversation(target.handle()).end();
+        order.end();
+
+        assertThat(only(Cause.DEAD_LETTERS, target.conversationId()).explanation())
+                .contains("1 dead letter", "ended before this message was read");
+        assertThat(shell(printedCommand(Cause.DEAD_LETTERS, "depot")).out()).contains("shop", "depot");
+        assertThat(health()).containsExactly(Cause.DEAD_LETTERS);
+        advance(Duration.ofHours(1));
+        assertThat(health()).isEmpty();
+    }
+
+    @Test
+    void aFailedDialogsHeldMessagesBecomeDeadLetters() throws Exception {
+        Conversation order = send(Dialog.from("shop").to("warehouse").withLifetime(Duration.ofMinutes(1)), "one");
+        advance(A_WHILE);
+        cure(Cause.HELD, order.handle());
+        assertThat(engine.views().totals().heldMessages()).isZero();
+        assertThat(parley("dead-letters").out()).contains("warehouse");
+    }
+
+    @Test
+    void namesStayTextInTheShellAndInSql() throws Exception {
+        for (String odd :
+                List.of("it's ]; DROP QUEUE ShopQueue --", "`exit 3` $HOME \"!\\", "\033[2J GO '\\ \u202e", "-x.y é")) {
+            String name = "[" + odd.replace("]", "]]") + "]";
+            sql(
+                    "CREATE DATABASE %1$s; USE %1$s; CREATE QUEUE %1$s WITH STATUS = OFF; CREATE SERVICE %1$s ON QUEUE %1$s ([DEFAULT])"
+                            .formatted(name));
+            Conversation order = send(Dialog.from("shop").to(odd + "x"), "one");
+
+            assertThat(parley("diagnose").out()).doesNotContain("\033", "\u202e");
+            cure(Cause.MISSPELT_SERVICE, order.handle());
+            cure(Cause.QUEUE_DISABLED, order.handle());
+            assertThat(receive(name + ".dbo." + name)).containsExactly("one");
+        }
+    }
+
+    @Test
+    void noCommandIsGivenForANameThatAScriptCannotHold() {
+        sql("CREATE SERVICE [depot(x)] ON QUEUE DepotQueue ([DEFAULT])");
+        Conversation order = send(Dialog.from("shop").to("depot$(x)"), "one");
+        assertThat(only(Cause.MISSPELT_SERVICE, order.handle()).command()).isEmpty();
+    }
+
+    @Test
+    void aStoppedServerIsTheCauseAndNotItsMissingBeans() {
+        send(DIALOG, "one");
+        stop();
+        Run run = parley("diagnose", "depot");
+        assertThat(run.code()).isEqualTo(Main.NO_STORE);
+        assertThat(run.out()).contains("No server has this store open").doesNotContain("bean");
+    }
+
+    private Finding drainsInOrderOnceCured(Cause cause, Dialog dialog) throws Exception {
+        Conversation order = send(dialog, "one", "two", "three");
+        advance(A_WHILE);
+        Finding finding = only(cause, order.handle());
+        assertThat(finding.explanation()).contains("3 messages of 1 dialog", "waited 5 min");
+        assertThat(List.of(only(cause, "depot"), only(cause, dialog.toService())))
+                .containsOnly(finding);
+        assertThat(health()).containsExactly(cause);
+
+        cure(cause, "depot");
+        assertThat(receive("DepotQueue")).containsExactly("one", "two", "three");
+        assertThat(health()).isEmpty();
+        return finding;
+    }
+}
