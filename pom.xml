@@ -43,7 +43,7 @@
     <protobuf.version>4.36.2</protobuf.version>
 
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
-    <errorprone.source>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:UnannotatedSubPackages=dev.parley.impl.store.rows,dev.parley.impl.remote.wire,dev.parley.impl.script.grammar -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.persistence.PersistenceContext,jakarta.ejb.EJB,picocli.CommandLine.Spec -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</errorprone.source>
+    <errorprone.source>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:UnannotatedSubPackages=dev.parley.impl.store.rows,dev.parley.impl.broker.shipping,dev.parley.impl.remote.wire,dev.parley.impl.script.grammar -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.persistence.PersistenceContext,jakarta.ejb.EJB,picocli.CommandLine.Spec -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</errorprone.source>
     <errorprone.tests>${errorprone.options} -Xep:NullAway:OFF</errorprone.tests>
   </properties>
 
@@ -178,7 +178,7 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing,-classfile,-path</arg>
             <arg>-Xdoclint:all/protected,-missing</arg>
-            <arg>-Xdoclint/package:-dev.parley.impl.store.rows,-dev.parley.impl.remote.wire,-dev.parley.impl.script.grammar,dev.parley,dev.parley.*</arg>
+            <arg>-Xdoclint/package:-dev.parley.impl.store.rows,-dev.parley.impl.broker.shipping,-dev.parley.impl.remote.wire,-dev.parley.impl.script.grammar,dev.parley,dev.parley.*</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>

@@ -76,5 +76,8 @@ public final class ErrorNumbers {
     /** Negated, the code of the Error that ends a dialog under {@code ACTION = DEAD_LETTER}. */
     public static final int POISONED = 60012;
 
+    /** Negated, the code of the Error that fails a dialog whose two instances disagree about its past, after a restore. */
+    public static final int DIALOG_DIVERGED = 60013;
+
     private ErrorNumbers() {}
 }

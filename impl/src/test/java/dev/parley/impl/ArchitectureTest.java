@@ -18,8 +18,10 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.parley");
 
-    private static final String[] GENERATED = impl("store.rows", "remote.wire", "network.greeting", "script.grammar");
-    private static final String[] RULES = impl("activation", "transactions", "dialogs", "queues", "routing");
+    private static final String[] GENERATED =
+            impl("store.rows", "broker.shipping", "remote.wire", "network.greeting", "script.grammar");
+    private static final String[] RULES =
+            impl("activation", "transactions", "dialogs", "queues", "routing", "transmission");
 
     @Test
     void packagesFormNoCycle() {

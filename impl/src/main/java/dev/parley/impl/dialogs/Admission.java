@@ -2,6 +2,7 @@ package dev.parley.impl.dialogs;
 
 import dev.parley.ConversationState;
 import dev.parley.DialogError;
+import dev.parley.ErrorNumbers;
 import dev.parley.MessageKind;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.catalog.Contract;
@@ -13,6 +14,7 @@ import dev.parley.impl.catalog.Service;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Parcel;
+import dev.parley.impl.routing.Hop;
 import dev.parley.impl.routing.LocalRouter;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,14 @@ final class Admission {
     record Open(Database database, Service service) implements Decision {}
 
     /** Stays in the transmission queue. */
-    record Hold(int number, String reason) implements Decision {}
+    record Hold(int number, String reason) implements Decision {
+        String status() {
+            return reason + " (" + number + ")";
+        }
+    }
+
+    /** Stays there until another instance has stored it. */
+    record Ship(Hop hop) implements Decision {}
 
     /** Stays there only until it has been validated, outside the engine's lock. */
     record Validate() implements Decision {}
@@ -39,36 +48,15 @@ final class Admission {
     /** Fails the dialog. The receiver's error applies only if that side exists. */
     record Refuse(DialogError toSender, DialogError toReceiver) implements Decision {}
 
+    static final Hold FULL =
+            new Hold(ErrorNumbers.BROKER_FULL, "Its backlog is at its quota, or its disk is nearly full.");
+
     private Admission() {}
 
-    static Decision decide(Lookup lookup, Endpoint sender, Parcel parcel, long now) {
-        Identity from = sender.identity();
-        if (sender.state() == ConversationState.ERROR) {
-            return new Hold(9784, "The dialog has failed, so its messages are not sent. End the conversation.");
-        }
-        if (!isEnabled(lookup, from.databaseId())) {
-            return new Hold(
-                    9791, "The broker is disabled in the sender's database. Use ALTER DATABASE ... SET ENABLE_BROKER.");
-        }
-        return from.farKey() == 0 ? decideFirst(lookup, from, parcel, now) : decideLater(lookup, sender, parcel, now);
-    }
-
-    private static Decision decideFirst(Lookup lookup, Identity from, Parcel parcel, long now) {
-        if (now >= from.expiresAt()) {
-            // The sender's own expiry waits for its lock, but the target accepts nothing after the lifetime (LIF-1).
-            return new Refuse(BrokerErrors.EXPIRED, BrokerErrors.EXPIRED);
-        }
-        LocalRouter.Result route = LocalRouter.route(lookup, from.databaseId(), from.farService(), from.farBroker());
-        if (route instanceof LocalRouter.Delayed delayed) {
-            return new Hold(delayed.number(), delayed.reason());
-        }
-        if (!(route instanceof LocalRouter.Found target)) {
-            return refuse(
-                    8490, "Cannot find the service '" + from.farService() + "' in the broker that the dialog names.");
-        }
-        Queue queue = lookup.queueOf(target.service());
-        if (!queue.enabled()) {
-            return queueDisabled(queue);
+    static Decision admitFirst(Lookup lookup, Identity from, LocalRouter.Found target, Parcel parcel) {
+        Hold obstacle = obstacle(lookup.queueOf(target.service()));
+        if (obstacle != null) {
+            return obstacle;
         }
         int database = target.database().id();
         if (lookup.catalog().contract(database, from.contract()) != null
@@ -81,11 +69,9 @@ final class Admission {
         return objection != null ? objection : new Open(target.database(), target.service());
     }
 
-    private static Decision decideLater(Lookup lookup, Endpoint sender, Parcel parcel, long now) {
-        Endpoint receiver = sender.far();
+    static Decision admitLater(Lookup lookup, Identity from, @Nullable Endpoint receiver, Parcel parcel, long now) {
         if (receiver == null || receiver.state() == ConversationState.ERROR) {
-            DialogError error =
-                    now >= sender.identity().expiresAt() ? BrokerErrors.EXPIRED : BrokerErrors.FAR_SIDE_CLOSED;
+            DialogError error = BrokerErrors.ofFarSide(from, now);
             return new Refuse(error, error);
         }
         if (receiver.state() == ConversationState.DISCONNECTED_OUTBOUND) {
@@ -98,13 +84,12 @@ final class Admission {
                     "The broker is disabled in the far side's database '" + lookup.databaseName(database)
                             + "'. Use ALTER DATABASE ... SET ENABLE_BROKER.");
         }
-        Queue queue = receiver.group().queue().definition();
-        if (!queue.enabled()) {
-            return queueDisabled(queue);
+        Hold obstacle = obstacle(receiver.group().queue().definition());
+        if (obstacle != null) {
+            return obstacle;
         }
-        Decision objection = parcel.kind() == MessageKind.APPLICATION
-                ? objection(lookup, database, sender.identity(), parcel)
-                : null;
+        Decision objection =
+                parcel.kind() == MessageKind.APPLICATION ? objection(lookup, database, from, parcel) : null;
         return objection != null ? objection : new Deliver(receiver);
     }
 
@@ -174,13 +159,16 @@ final class Admission {
         return new Refuse(error, error);
     }
 
-    private static Hold queueDisabled(Queue queue) {
-        return new Hold(
-                28021,
-                "The far side's queue '" + queue.schemaName() + "' is disabled. Use ALTER QUEUE ... WITH STATUS = ON.");
+    static @Nullable Hold obstacle(Queue queue) {
+        return queue.enabled()
+                ? null
+                : new Hold(
+                        28021,
+                        "The far side's queue '" + queue.schemaName()
+                                + "' is disabled. Use ALTER QUEUE ... WITH STATUS = ON.");
     }
 
-    private static boolean isEnabled(Lookup lookup, int databaseId) {
+    static boolean isEnabled(Lookup lookup, int databaseId) {
         Database database = lookup.catalog().database(databaseId);
         return database != null && database.brokerEnabled();
     }

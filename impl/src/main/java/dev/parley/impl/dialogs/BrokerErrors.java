@@ -1,6 +1,9 @@
 package dev.parley.impl.dialogs;
 
 import dev.parley.DialogError;
+import dev.parley.ErrorNumbers;
+import dev.parley.impl.queues.Identity;
+import java.util.List;
 
 /** The Error messages that the broker sends with a fixed text. */
 final class BrokerErrors {
@@ -19,5 +22,30 @@ final class BrokerErrors {
     static final DialogError FAR_DATABASE_RESET = new DialogError(
             -9720, "The conversations of the far side's database were ended with ERROR_BROKER_CONVERSATIONS.");
 
+    static final DialogError DIVERGED = new DialogError(
+            -ErrorNumbers.DIALOG_DIVERGED,
+            "The two instances disagree about the messages that this dialog has carried. One of them has been restored from a backup.");
+
+    /** The ones that a side may have to pass on to another instance later, when only their code is at hand. */
+    private static final List<DialogError> OWABLE =
+            List.of(FAR_SERVICE_ALTERED, FAR_SERVICE_DROPPED, CONTRACT_DROPPED, FAR_DATABASE_RESET, DIVERGED);
+
     private BrokerErrors() {}
+
+    /** What the far side is told of a side that has failed or gone. */
+    static DialogError ofFarSide(Identity side, long now) {
+        int owed = side.remote() == null ? 0 : side.remote().owedError();
+        return OWABLE.stream()
+                .filter(error -> error.code() == owed)
+                .findFirst()
+                .orElse(now >= side.expiresAt() ? EXPIRED : FAR_SIDE_CLOSED);
+    }
+
+    static DialogError noSuchService(String service) {
+        return new DialogError(-8490, "Cannot find the service '" + service + "' in the broker that the dialog names.");
+    }
+
+    static DialogError noPermission(String cause, String service) {
+        return new DialogError(-8494, "You do not have permission to access the service '" + service + "'. " + cause);
+    }
 }

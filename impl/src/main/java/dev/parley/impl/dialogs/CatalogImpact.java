@@ -55,11 +55,12 @@ public final class CatalogImpact {
         List<Endpoint> orphans = new ArrayList<>();
         for (Endpoint endpoint : affected) {
             Identity identity = endpoint.identity();
-            if (renewedDatabases.contains(identity.databaseId())) {
+            if (renewedDatabases.contains(identity.databaseId())
+                    || (identity.remote() != null && droppedDatabases.contains(identity.databaseId()))) {
                 ledger.remove(endpoint);
             } else if (losesService(identity)) {
                 Optional.ofNullable(endpoint.far()).ifPresent(orphans::add);
-                ledger.remove(endpoint);
+                courier.abandon(endpoint, BrokerErrors.FAR_SERVICE_DROPPED);
             }
         }
         orphans.forEach(orphan -> courier.fail(orphan, BrokerErrors.FAR_SERVICE_DROPPED));
@@ -76,6 +77,7 @@ public final class CatalogImpact {
         List<Endpoint> local = endpointsOf(databaseId, ledger);
         List<Endpoint> far =
                 local.stream().map(Endpoint::far).filter(Objects::nonNull).toList();
+        local.forEach(endpoint -> courier.owe(endpoint, BrokerErrors.FAR_DATABASE_RESET));
         local.forEach(endpoint -> courier.fail(endpoint, BrokerErrors.DATABASE_RESET));
         far.forEach(endpoint -> courier.fail(endpoint, BrokerErrors.FAR_DATABASE_RESET));
     }
@@ -88,16 +90,13 @@ public final class CatalogImpact {
 
     private void alter(Endpoint endpoint, Ledger ledger, Courier courier) {
         Identity identity = endpoint.identity();
-        Endpoint far = endpoint.far();
         ledger.followService(endpoint.group());
         if (droppedNotifications.contains(identity.notificationId())) {
             courier.end(endpoint, null);
         } else if (droppedContracts.contains(new Named(identity.databaseId(), identity.contract()))) {
-            courier.fail(endpoint, BrokerErrors.CONTRACT_DROPPED);
-            courier.fail(far, BrokerErrors.CONTRACT_DROPPED);
+            courier.failBoth(endpoint, BrokerErrors.CONTRACT_DROPPED, BrokerErrors.CONTRACT_DROPPED);
         } else if (losesContract(identity)) {
-            courier.fail(endpoint, BrokerErrors.SERVICE_ALTERED);
-            courier.fail(far, BrokerErrors.FAR_SERVICE_ALTERED);
+            courier.failBoth(endpoint, BrokerErrors.SERVICE_ALTERED, BrokerErrors.FAR_SERVICE_ALTERED);
         }
     }
 

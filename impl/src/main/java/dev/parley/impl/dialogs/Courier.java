@@ -13,16 +13,20 @@ import dev.parley.impl.catalog.CatalogChange;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.EventNotification;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.EngineLock;
+import dev.parley.impl.queues.FarSide;
 import dev.parley.impl.queues.Guids;
+import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.LockOwner;
 import dev.parley.impl.queues.Parcel;
 import dev.parley.impl.queues.Progress;
 import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
+import dev.parley.impl.routing.Lines;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.store.rows.Place;
 import java.util.Comparator;
@@ -40,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Courier {
 
+    private static final String IN_DOUBT = "It may have arrived, as the far instance never confirmed it. ";
     private static final long ERROR_SEQUENCE = -1;
     private static final int LETTERS_WITH_WHOLE_REASON = 10;
     private static final int SHORT_REASON_CHARACTERS = 160;
@@ -49,13 +54,19 @@ public final class Courier {
     private final DeadLetterBox deadLetters;
     private final EngineLock lock;
     private final Openings openings;
+    private final Lines lines;
+    private final Destinations destinations;
+    private final Alarms.Alarm routeExpiry = new Alarms.Alarm(this::rerouteAll);
 
     /** Endpoints whose held messages may be able to go now; the {@link Transmitter} works them off. */
     private final Set<Endpoint> releasable = new LinkedHashSet<>();
 
     private long releaseRequests;
+    private boolean releaseIsUnattended;
 
-    public Courier(Ledger ledger, DeadLetterBox deadLetters, EngineLock lock, Openings openings) {
+    public Courier(Ledger ledger, DeadLetterBox deadLetters, EngineLock lock, Openings openings, Lines lines) {
+        this.lines = lines;
+        destinations = new Destinations(ledger, lines);
         this.ledger = ledger;
         this.deadLetters = deadLetters;
         this.lock = lock;
@@ -94,13 +105,22 @@ public final class Courier {
         Endpoint endpoint =
                 openings.begin(initiator.databaseId(), target == null ? dialog : dialog.atBroker(target.brokerId()), 0);
         Parcel parcel = ledger.bodies().sharing(letter.getContent());
-        if (byInitiator) {
-            send(endpoint, parcel, false);
-        } else {
-            deliver(endpoint, 0, parcel);
-            deliver(endpoint, 1, endDialog());
-            ledger.update(endpoint, endpoint.progress().farSideEnded());
+        if (!byInitiator) {
+            return deliverAlone(endpoint, parcel);
         }
+        send(endpoint, parcel, false);
+        return endpoint.identity().handle();
+    }
+
+    /** Hands a dead letter from another instance to its receiver again, on a dialog whose far side has already ended. */
+    public UUID redeliver(DeadLetterRow letter) {
+        return deliverAlone(openings.openAlone(letter), ledger.bodies().sharing(letter.getContent()));
+    }
+
+    private UUID deliverAlone(Endpoint endpoint, Parcel parcel) {
+        deliver(endpoint, 0, parcel);
+        deliver(endpoint, 1, endDialog());
+        ledger.update(endpoint, endpoint.progress().farSideEnded());
         return endpoint.identity().handle();
     }
 
@@ -111,22 +131,80 @@ public final class Courier {
             return;
         }
         keepUnread(endpoint, "The conversation was ended before this message was read.");
-        if (state != ConversationState.CONVERSING || error != null) {
+        // Messages for another instance go ahead of an Error, as they would have within this one.
+        boolean leaving = endpoint.identity().remote() != null || lines.carries(endpoint);
+        if (state != ConversationState.CONVERSING || (error != null && !leaving)) {
             keepHeld(
                     endpoint, "The conversation was ended while this message was held: " + endpoint.transmissionStatus);
         }
-        boolean reachable = endpoint.identity().farKey() != 0 || endpoint.hasHeld();
+        boolean reachable =
+                endpoint.identity().farKey() != 0 || endpoint.identity().remote() != null || endpoint.hasHeld();
         if (state == ConversationState.CONVERSING && reachable) {
-            ledger.clear(endpoint, Slot.RETAINED_RECEIVED);
-            ledger.clear(endpoint, Slot.RETAINED_SENT);
-            ledger.update(endpoint, endpoint.progress().ended());
-            transmit(endpoint, error == null ? endDialog() : parcelOf(error));
+            sendLast(endpoint, error == null ? endDialog() : parcelOf(error));
+            return;
+        }
+        if (sendOwedError(endpoint)) {
             return;
         }
         if (error != null && state == ConversationState.DISCONNECTED_INBOUND && !endpoint.failureRecorded) {
             deadLetters.keepSent(endpoint, parcelOf(error), unheard(error));
         }
         ledger.remove(endpoint);
+    }
+
+    private void sendLast(Endpoint endpoint, Parcel last) {
+        ledger.clear(endpoint, Slot.RETAINED_RECEIVED);
+        ledger.clear(endpoint, Slot.RETAINED_SENT);
+        ledger.update(endpoint, endpoint.progress().ended());
+        transmit(endpoint, last);
+    }
+
+    /**
+     * A side stays until another instance has heard of its end: it is what turns a repeated first message away. Past the
+     * lifetime both instances know by themselves.
+     */
+    private boolean sendOwedError(Endpoint endpoint) {
+        Identity side = endpoint.identity();
+        long now = ledger.alarms().now();
+        if (!side.owesError() || now >= side.expiresAt()) {
+            return false;
+        }
+        sendLast(endpoint, parcelOf(BrokerErrors.ofFarSide(side, now)));
+        return true;
+    }
+
+    /** Deletes a side whose service has been dropped, with its messages, once another instance has been told. */
+    void abandon(Endpoint endpoint, DialogError toFarSide) {
+        if (endpoint.identity().remote() != null && endpoint.state() == ConversationState.DISCONNECTED_OUTBOUND) {
+            return;
+        }
+        owe(endpoint, toFarSide);
+        Slot.ALL.forEach(slot -> ledger.clear(endpoint, slot));
+        if (!sendOwedError(endpoint)) {
+            ledger.remove(endpoint);
+        }
+    }
+
+    /** Fails this side now, and the far one at once if it is in this instance, or else when it next hears from here. */
+    void failBoth(Endpoint endpoint, DialogError error, DialogError toFarSide) {
+        Endpoint far = endpoint.far();
+        owe(endpoint, toFarSide);
+        fail(endpoint, error);
+        fail(far, toFarSide);
+    }
+
+    void owe(Endpoint endpoint, DialogError toFarSide) {
+        if (endpoint.state() == ConversationState.CONVERSING) {
+            setOwed(endpoint, toFarSide.code());
+        }
+    }
+
+    private void setOwed(Endpoint endpoint, int code) {
+        Identity side = endpoint.identity();
+        FarSide far = side.remote();
+        if (far != null && far.owedError() != code && endpoint.isLive()) {
+            ledger.update(endpoint, side.pinnedTo(side.farBroker(), far.owing(code)));
+        }
     }
 
     /** Turns every unread message that is worth keeping into a dead letter, and deletes the others (END-1). */
@@ -151,15 +229,77 @@ public final class Courier {
             return;
         }
         if (endpoint.state() == ConversationState.DISCONNECTED_OUTBOUND) {
-            if (keepHeld(endpoint, failed(error)) == 0 && !endpoint.failureRecorded) {
-                deadLetters.keepReceived(endpoint, parcelOf(error), unheard(error));
+            // The end of a side that faces another instance still has to get there.
+            if (endpoint.identity().remote() == null
+                    || ledger.alarms().now() >= endpoint.identity().expiresAt()) {
+                failEnded(endpoint, error);
             }
-            ledger.remove(endpoint);
         } else if (endpoint.identity().isSystem()) {
             dropNotification(endpoint, failed(error));
         } else {
             enqueueError(endpoint, parcelOf(error));
         }
+    }
+
+    void failEnded(Endpoint endpoint, DialogError error) {
+        if (keepHeld(endpoint, failed(error)) == 0 && !endpoint.failureRecorded) {
+            deadLetters.keepReceived(endpoint, parcelOf(error), unheard(error));
+        }
+        ledger.remove(endpoint);
+    }
+
+    /** Takes the EndDialog or the Error of a side in another instance, perhaps not for the first time. */
+    void hearEnd(Endpoint receiver, long sequence, @Nullable DialogError error) {
+        boolean ended = receiver.state() == ConversationState.DISCONNECTED_OUTBOUND;
+        if (ended
+                && error != null
+                && !receiver.failureRecorded
+                && !receiver.identity().owesError()) {
+            deadLetters.keepReceived(receiver, parcelOf(error), unheard(error));
+        }
+        if (!ended) {
+            setOwed(receiver, 0);
+        }
+        receiveEnd(receiver, sequence, error == null ? endDialog() : parcelOf(error));
+    }
+
+    /** Routes the side's held messages again, now that one has been answered or its line has changed. */
+    public void redirect(Endpoint sender) {
+        StoredMessage first = sender.first(Slot.HELD);
+        if (first == null) {
+            lines.withdraw(sender);
+            return;
+        }
+        long requests = releaseRequests;
+        if (!waits(sender, decide(sender, Parcel.of(first, List.of())))) {
+            requestRelease(sender);
+        }
+        releaseIsUnattended |= releaseRequests != requests;
+    }
+
+    /** Whether the {@link Transmitter} has work that no committing thread will see to. The caller then runs it. */
+    public boolean claimUnattendedRelease() {
+        boolean unattended = releaseIsUnattended;
+        releaseIsUnattended = false;
+        return unattended;
+    }
+
+    public boolean hasUnattendedRelease() {
+        return releaseIsUnattended;
+    }
+
+    private void rerouteAll() {
+        retryHeld();
+        releaseIsUnattended = true;
+    }
+
+    private void requestRelease(Endpoint sender) {
+        releasable.add(sender);
+        releaseRequests++;
+    }
+
+    Destinations destinations() {
+        return destinations;
     }
 
     Set<Endpoint> releasable() {
@@ -186,6 +326,10 @@ public final class Courier {
                         .thenComparingLong(endpoint -> Objects.requireNonNull(endpoint.first(Slot.HELD)).id))
                 .forEachOrdered(releasable::add);
         releaseRequests += releasable.size();
+        long nextExpiry = destinations.router().nextExpiry(ledger.alarms().now());
+        if (nextExpiry != Long.MAX_VALUE) {
+            ledger.alarms().set(routeExpiry, nextExpiry);
+        }
     }
 
     /** Tries the first held message. Returns why it stays, or null if it has gone. */
@@ -223,18 +367,24 @@ public final class Courier {
     }
 
     private Admission.Decision decide(Endpoint sender, Parcel parcel) {
-        return Admission.decide(ledger.lookup(), sender, parcel, ledger.alarms().now());
+        return destinations.decide(sender, parcel);
     }
 
     private boolean waits(Endpoint sender, Admission.Decision decision) {
+        if (decision instanceof Admission.Ship ship) {
+            Database database = Objects.requireNonNull(
+                    ledger.lookup().catalog().database(sender.identity().databaseId()));
+            lines.offer(sender, ship.hop(), database.honorPriority());
+            return true;
+        }
+        lines.withdraw(sender);
         if (decision instanceof Admission.Hold hold) {
-            sender.transmissionStatus = hold.reason() + " (" + hold.number() + ")";
+            sender.transmissionStatus = hold.status();
             return true;
         }
         if (decision instanceof Admission.Validate) {
             sender.transmissionStatus = "";
-            releasable.add(sender);
-            releaseRequests++;
+            requestRelease(sender);
             return true;
         }
         return false;
@@ -249,17 +399,20 @@ public final class Courier {
             deliver(openings.openTarget(sender, open), sequence, parcel);
         } else if (decision instanceof Admission.Refuse refuse) {
             Endpoint receiver = sender.far();
-            deadLetters.keepSent(
-                    sender,
-                    parcel,
-                    "Refused with error " + refuse.toReceiver().code() + ": "
-                            + refuse.toReceiver().description());
-            sender.failureRecorded = true;
+            keepRefused(sender, parcel, refuse.toReceiver(), true);
             fail(sender, refuse.toSender());
             fail(receiver, refuse.toReceiver());
         } else {
             deadLetters.keepSent(sender, parcel, "The far side had already ended the dialog.");
         }
+    }
+
+    void keepRefused(Endpoint sender, Parcel parcel, DialogError error, boolean certain) {
+        deadLetters.keepSent(
+                sender,
+                parcel,
+                (certain ? "" : IN_DOUBT) + "Refused with error " + error.code() + ": " + error.description());
+        sender.failureRecorded = true;
     }
 
     private void deliver(Endpoint receiver, long sequence, Parcel parcel) {
@@ -275,21 +428,28 @@ public final class Courier {
         if (isError && !heard && !sender.failureRecorded) {
             deadLetters.keepSent(sender, parcel, "The far side had already ended, and never got this Error.");
         }
-        if (heard && receiver != null) {
+        if (receiver != null) {
+            receiveEnd(receiver, sequence, parcel);
+        }
+        ledger.remove(sender);
+    }
+
+    private void receiveEnd(Endpoint receiver, long sequence, Parcel parcel) {
+        String overtaken = "The far side ended the dialog while this message was held.";
+        if (receiver.state() == ConversationState.DISCONNECTED_OUTBOUND) {
+            keepHeld(receiver, overtaken);
+            ledger.remove(receiver);
+        } else if (receiver.state() == ConversationState.CONVERSING) {
             if (receiver.identity().isSystem()) {
                 dropNotification(receiver, "The subscriber ended the dialog.");
-            } else if (isError) {
+            } else if (parcel.kind() == MessageKind.ERROR) {
                 enqueueError(receiver, parcel);
             } else {
-                keepHeld(receiver, "The far side ended the dialog while this message was held.");
+                keepHeld(receiver, overtaken);
                 ledger.update(receiver, receiver.progress().farSideEnded());
                 deliver(receiver, sequence, parcel);
             }
-        } else if (receiver != null && receiver.state() == ConversationState.DISCONNECTED_OUTBOUND) {
-            keepHeld(receiver, "The far side ended the dialog while this message was held.");
-            ledger.remove(receiver);
         }
-        ledger.remove(sender);
     }
 
     private void enqueueError(Endpoint endpoint, Parcel error) {
@@ -300,11 +460,14 @@ public final class Courier {
         }
     }
 
-    /** Turns held messages, an EndDialog aside, into dead letters. Returns how many. */
-    private int keepHeld(Endpoint sender, String reason) {
+    /** Turns held messages into dead letters, but for an EndDialog or the broker's own Error. Returns how many. */
+    private int keepHeld(Endpoint sender, String cause) {
+        String reason = sender.identity().remote() == null || sender.heldNeverArrived ? cause : IN_DOUBT + cause;
         int kept = 0;
         for (StoredMessage message = sender.first(Slot.HELD); message != null; message = message.next()) {
-            if (message.format.kind() != MessageKind.END_DIALOG) {
+            MessageKind kind = message.format.kind();
+            if (kind == MessageKind.APPLICATION
+                    || (kind == MessageKind.ERROR && !sender.identity().owesError())) {
                 deadLetters.keepSent(sender, Parcel.of(message, List.of()), reasonOf(kept++, reason));
             }
         }
@@ -327,7 +490,7 @@ public final class Courier {
     }
 
     /** A dialog's whole backlog becomes dead letters in one batch, so only the first few carry a long reason whole. */
-    private static String reasonOf(int position, String reason) {
+    static String reasonOf(int position, String reason) {
         return position < LETTERS_WITH_WHOLE_REASON ? reason : StringUtils.abbreviate(reason, SHORT_REASON_CHARACTERS);
     }
 
@@ -339,7 +502,7 @@ public final class Courier {
         return new Parcel(MessageKind.ERROR_TYPE, ErrorBodies.encode(error), List.of());
     }
 
-    private static String failed(DialogError error) {
+    static String failed(DialogError error) {
         return "The dialog failed with error " + error.code() + ": " + error.description();
     }
 

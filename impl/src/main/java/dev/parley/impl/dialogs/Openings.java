@@ -3,8 +3,10 @@ package dev.parley.impl.dialogs;
 import dev.parley.Dialog;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.FarSide;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.store.rows.DeadLetterRow;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -38,39 +40,82 @@ public final class Openings {
                 lookup.priority(databaseId, dialog.contract(), dialog.fromService(), dialog.toService()),
                 now,
                 now + lifetimeMillis,
-                notificationId);
+                notificationId,
+                null);
     }
 
     /** Begins a dialog on the broker's own behalf, in a new group and with no transaction. */
     Endpoint begin(int databaseId, Dialog dialog, int notificationId) {
-        Endpoint endpoint = ledger.provision(initiator(
+        return establish(initiator(
                 ledger.lookup(), databaseId, dialog, ids.get(), Identity.MAX_LIFETIME_MILLIS, notificationId));
-        ledger.establish(endpoint);
-        return endpoint;
     }
 
     Endpoint openTarget(Endpoint sender, Admission.Open open) {
         Identity from = sender.identity();
-        Lookup lookup = ledger.lookup();
-        int database = open.database().id();
-        Endpoint target = ledger.provision(new Identity(
+        UUID broker = Objects.requireNonNull(ledger.lookup().catalog().database(from.databaseId()))
+                .brokerId();
+        Endpoint target = establish(facing(from, open).joinedTo(broker, sender.key));
+        ledger.update(sender, from.joinedTo(open.database().brokerId(), target.key));
+        return target;
+    }
+
+    /** For an initiator in another instance. */
+    Endpoint openTarget(Identity from, UUID broker, String peer, Admission.Open open) {
+        return establish(facing(from, open).pinnedTo(broker, new FarSide(peer, false, 0)));
+    }
+
+    /** A new side for the receiver of a dead letter, which has no far side. */
+    Endpoint openAlone(DeadLetterRow letter) {
+        return establish(side(
                 ids.get(),
+                !letter.getSentByInitiator(),
+                letter.getDatabaseId(),
+                letter.getToService(),
+                letter.getContract(),
+                letter.getFromService(),
+                ledger.alarms().now() + Identity.MAX_LIFETIME_MILLIS));
+    }
+
+    private Identity facing(Identity from, Admission.Open open) {
+        return side(
                 from.conversationId(),
-                ids.get(),
                 false,
-                database,
+                open.database().id(),
                 open.service().name(),
                 from.contract(),
                 from.service(),
-                Objects.requireNonNull(lookup.catalog().database(from.databaseId()))
-                        .brokerId(),
-                sender.key,
-                lookup.priority(database, from.contract(), from.farService(), from.service()),
+                from.expiresAt());
+    }
+
+    private Identity side(
+            UUID conversationId,
+            boolean initiator,
+            int database,
+            String service,
+            String contract,
+            String farService,
+            long expiresAt) {
+        return new Identity(
+                ids.get(),
+                conversationId,
+                ids.get(),
+                initiator,
+                database,
+                service,
+                contract,
+                farService,
+                null,
+                0,
+                ledger.lookup().priority(database, contract, service, farService),
                 ledger.alarms().now(),
-                from.expiresAt(),
-                0));
-        ledger.establish(target);
-        ledger.update(sender, from.joinedTo(open.database().brokerId(), target.key));
-        return target;
+                expiresAt,
+                0,
+                null);
+    }
+
+    private Endpoint establish(Identity identity) {
+        Endpoint endpoint = ledger.provision(identity);
+        ledger.establish(endpoint);
+        return endpoint;
     }
 }

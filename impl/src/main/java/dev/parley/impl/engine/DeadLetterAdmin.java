@@ -75,18 +75,32 @@ final class DeadLetterAdmin implements DeadLetters {
     /** Call it under the lock, and run the transmitter afterwards. */
     static UUID resend(Engine engine, long id) {
         DeadLetterRow letter = letter(engine, id);
-        UUID initiator = engine.courier.resend(letter, initiatorOf(letter, engine.ledger.lookup()));
+        UUID initiator = resend(engine, letter);
         engine.deadLetters.delete(id);
         return initiator;
     }
 
-    /** The service that began the letter's dialog, if the letter can be sent again. */
-    private static Service initiatorOf(DeadLetterRow letter, Lookup lookup) {
+    private static UUID resend(Engine engine, DeadLetterRow letter) {
+        Lookup lookup = engine.ledger.lookup();
         if (MessageKind.ofType(letter.getContent().getType()) != MessageKind.APPLICATION) {
             throw new BrokerException(
                     ErrorNumbers.ILLEGAL_USE,
                     "This dead letter is a system message, which can be discarded but not sent again.");
         }
+        if (letter.getFarIsRemote() && !letter.getKeptBySender()) {
+            lookup.service(lookup.databaseName(letter.getDatabaseId()), letter.getToService());
+            return engine.courier.redeliver(letter);
+        }
+        if (letter.getFarIsRemote() && !letter.getSentByInitiator()) {
+            throw new BrokerException(
+                    ErrorNumbers.ILLEGAL_USE,
+                    "This dead letter is a reply to a service in another instance, and only that service can begin a dialog for it.");
+        }
+        return engine.courier.resend(letter, initiatorOf(letter, lookup));
+    }
+
+    /** The service that began the letter's dialog. */
+    private static Service initiatorOf(DeadLetterRow letter, Lookup lookup) {
         Database database = letter.getKeptBySender() == letter.getSentByInitiator()
                 ? lookup.catalog().database(letter.getDatabaseId())
                 : lookup.databaseOfBroker(Guids.toUuid(letter.getFarBroker()));

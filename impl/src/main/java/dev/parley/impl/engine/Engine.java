@@ -2,11 +2,14 @@ package dev.parley.impl.engine;
 
 import dev.parley.Body;
 import dev.parley.impl.activation.Activation;
+import dev.parley.impl.broker.Exchange;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.Database;
+import dev.parley.impl.dialogs.Answers;
 import dev.parley.impl.dialogs.Courier;
 import dev.parley.impl.dialogs.Deadlines;
+import dev.parley.impl.dialogs.Incoming;
 import dev.parley.impl.dialogs.Openings;
 import dev.parley.impl.dialogs.QueueEvents;
 import dev.parley.impl.dialogs.Transmitter;
@@ -18,6 +21,7 @@ import dev.parley.impl.queues.Journal;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.Loader;
 import dev.parley.impl.queues.Parcel;
+import dev.parley.impl.routing.Lines;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.rows.CommitMarkRow;
 import dev.parley.impl.transactions.BranchTable;
@@ -31,6 +35,8 @@ import dev.parley.impl.transactions.Receiver;
 import dev.parley.impl.transactions.Statements;
 import dev.parley.impl.transactions.Transactions;
 import dev.parley.impl.transactions.XaBranches;
+import dev.parley.impl.transmission.InstanceExchange;
+import dev.parley.impl.transmission.Parts;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.UUID;
@@ -51,6 +57,8 @@ final class Engine {
     final Ledger ledger;
     final DeadLetterBox deadLetters;
     final Courier courier;
+    final Lines lines;
+    final Exchange exchange;
     final MarkTable marks;
     final Transactions transactions;
     final XaBranches.Current xa;
@@ -71,7 +79,8 @@ final class Engine {
         ledger = new Ledger(new Journal(store, lock), alarms);
         deadLetters = new DeadLetterBox(ledger, lock, settings.deadLetterRetention());
         Openings openings = new Openings(ledger, ids);
-        courier = new Courier(ledger, deadLetters, lock, openings);
+        lines = new Lines(alarms, lock);
+        courier = new Courier(ledger, deadLetters, lock, openings, lines);
         deadlines = new Deadlines(ledger, courier);
         disabledDatabases = new DisabledDatabases(ledger, lock);
         locks = new GroupLocks(ledger, lock, deadlines);
@@ -93,6 +102,17 @@ final class Engine {
                 new Transmitter(ledger, lock, courier, validator),
                 validator,
                 viewer -> new Snapshots(() -> this, viewer));
+        exchange = new InstanceExchange(new Parts(
+                store.id(),
+                lock,
+                ledger,
+                lines,
+                courier,
+                new Incoming(ledger, courier, openings, lines),
+                new Answers(ledger, courier, deadLetters),
+                validator,
+                quota,
+                settings.maxBodyBytes()));
         xa = new XaBranches.Current(transactions, new BranchTable(transactions));
         activation = new Activation(transactions, branches, events, settings);
         lockHolders = new LockHolders(transactions, locks, xa.table());
@@ -147,13 +167,22 @@ final class Engine {
         while (more) {
             more = ledger.journal().durably(() -> alarms.runDue(MOST_ALARMS_AT_ONCE) > 0);
         }
+        releaseUnattended();
+    }
+
+    private void releaseUnattended() {
+        boolean[] due = new boolean[1];
+        lock.runIfRunning(() -> due[0] = courier.claimUnattendedRelease());
+        if (due[0]) {
+            transactions.transmitter().run();
+        }
     }
 
     /** Rings alarms until the engine stops. With none set, it sleeps for good. */
     void keepHouse() {
         while (!lock.isStopped()) {
             lock.runIfRunning(() -> {
-                if (alarms.runDue(MOST_ALARMS_AT_ONCE) == 0) {
+                if (alarms.runDue(MOST_ALARMS_AT_ONCE) == 0 && !courier.hasUnattendedRelease()) {
                     housekeeperWakesAt = alarms.nextAt();
                     long millis = housekeeperWakesAt == Long.MAX_VALUE
                             ? Long.MAX_VALUE
@@ -162,6 +191,7 @@ final class Engine {
                     housekeeperWakesAt = 0;
                 }
             });
+            releaseUnattended();
         }
     }
 
@@ -170,7 +200,7 @@ final class Engine {
         activation.settle();
         disabledDatabases.settle();
         ledger.seal();
-        if (alarms.nextAt() < housekeeperWakesAt) {
+        if (alarms.nextAt() < housekeeperWakesAt || courier.hasUnattendedRelease()) {
             housekeeperWakesAt = 0;
             housekeeper.wake();
         }

@@ -14,6 +14,7 @@ import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.CommitMarks;
+import dev.parley.impl.broker.Exchange;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Settings;
@@ -115,6 +116,11 @@ public final class LocalBroker implements Broker {
     /** Fires every timer, expiry and retry that is due by the clock, as the background task does by itself. */
     public void runDueWork() {
         engine.runDueWork();
+    }
+
+    /** The present engine's dealings with other instances. Ask again once it has stopped. */
+    public Exchange exchange() {
+        return engine.exchange;
     }
 
     @Override

@@ -80,7 +80,8 @@ public final class DeadLetterBox {
                 .setToService(sent ? side.farService() : side.service())
                 .setContract(side.contract())
                 .setSentByInitiator(sent == side.initiator())
-                .setKeptBySender(sent);
+                .setKeptBySender(sent)
+                .setFarIsRemote(side.remote() != null);
         if (side.farBroker() != null) {
             row.setFarBroker(Guids.of(side.farBroker()));
         }

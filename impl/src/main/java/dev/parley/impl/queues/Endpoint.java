@@ -37,6 +37,9 @@ public final class Endpoint extends RankedHeap.Node {
     /** A dead letter already tells why the dialog failed. */
     public boolean failureRecorded;
 
+    /** The far instance has said that it has none of the held messages. Until it does, any of them may have arrived. */
+    public boolean heldNeverArrived;
+
     /** The lifetime ran out while the group was locked, and that holder has had its turn. */
     public boolean expiryHasWaited;
 

@@ -19,7 +19,8 @@ public record Identity(
         int priority,
         long createdAt,
         long expiresAt,
-        int notificationId) {
+        int notificationId,
+        @Nullable FarSide remote) {
 
     /** The longest lifetime, and the default (DLG-3). */
     public static final long MAX_LIFETIME_MILLIS = Integer.MAX_VALUE * 1000L;
@@ -29,14 +30,23 @@ public record Identity(
     }
 
     public Identity inGroup(UUID newGroup) {
-        return with(newGroup, farBroker, farKey);
+        return with(newGroup, farBroker, farKey, remote);
     }
 
     public Identity joinedTo(UUID broker, long key) {
-        return with(group, broker, key);
+        return with(group, broker, key, null);
     }
 
-    private Identity with(UUID newGroup, @Nullable UUID broker, long key) {
+    /** Ties the dialog to a broker in another instance, or with nulls, frees it again. */
+    public Identity pinnedTo(@Nullable UUID broker, @Nullable FarSide farSide) {
+        return with(group, broker, 0, farSide);
+    }
+
+    public boolean owesError() {
+        return remote != null && remote.owedError() != 0;
+    }
+
+    private Identity with(UUID newGroup, @Nullable UUID broker, long key, @Nullable FarSide farSide) {
         return new Identity(
                 handle,
                 conversationId,
@@ -51,7 +61,8 @@ public record Identity(
                 priority,
                 createdAt,
                 expiresAt,
-                notificationId);
+                notificationId,
+                farSide);
     }
 
     public EndpointRow toRow() {
@@ -72,6 +83,9 @@ public record Identity(
         if (farBroker != null) {
             row.setFarBroker(Guids.of(farBroker));
         }
+        if (remote != null) {
+            row.setRemote(remote.toRow());
+        }
         return row.build();
     }
 
@@ -91,6 +105,7 @@ public record Identity(
                 row.getPriority(),
                 row.getCreatedAt(),
                 row.getExpiresAt(),
-                row.getNotificationId());
+                row.getNotificationId(),
+                row.hasRemote() ? FarSide.of(row.getRemote()) : null);
     }
 }

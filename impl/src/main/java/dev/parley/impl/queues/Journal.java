@@ -25,7 +25,8 @@ public final class Journal {
         PREPARED(5),
         /** The catalog draws these itself; see {@link #raise}. */
         DEFINITION(6),
-        COMMIT_MARK(7);
+        COMMIT_MARK(7),
+        CONNECTION(8);
 
         private final int key;
 
@@ -52,6 +53,17 @@ public final class Journal {
             raise(counter, id + ID_BLOCK);
         }
         return id;
+    }
+
+    /** No id above this one has been used. */
+    public long lastId(Counter counter) {
+        return lastIds[counter.key];
+    }
+
+    /** Writes the counter's row again, for a section that has to write something. */
+    public void rewrite(Counter counter) {
+        limits[counter.key] = Math.max(limits[counter.key], 1) - 1;
+        raise(counter, limits[counter.key] + 1);
     }
 
     /** Records that any id below the limit may have been used. */

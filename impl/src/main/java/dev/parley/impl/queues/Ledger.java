@@ -30,6 +30,7 @@ public final class Ledger {
     private final Timetable timetable;
     private final Bodies bodies;
     private final Queues queues;
+    private final RemoteSides remoteSides = new RemoteSides();
     private final Meters meters = new Meters();
     private final Group definitionsLock;
 
@@ -74,6 +75,10 @@ public final class Ledger {
 
     public Queues queues() {
         return queues;
+    }
+
+    public RemoteSides remoteSides() {
+        return remoteSides;
     }
 
     public Meters meters() {
@@ -175,7 +180,9 @@ public final class Ledger {
     public void update(Endpoint endpoint, Identity identity) {
         markChanged(endpoint);
         endpoint.identityChanged = true;
+        remoteSides.remove(endpoint);
         endpoint.identity = identity;
+        remoteSides.add(endpoint);
         linkFarSide(endpoint);
     }
 
@@ -221,6 +228,7 @@ public final class Ledger {
         }
         byHandle.remove(endpoint.identity.handle());
         byKey.remove(endpoint.key);
+        remoteSides.remove(endpoint);
         if (endpoint.identity.isSystem()) {
             byNotification.remove(endpoint.identity.notificationId(), endpoint);
         }
@@ -311,6 +319,7 @@ public final class Ledger {
         if (endpoint.identity.isSystem()) {
             byNotification.put(endpoint.identity.notificationId(), endpoint);
         }
+        remoteSides.add(endpoint);
         linkFarSide(endpoint);
         timetable.schedule(endpoint);
     }

@@ -16,6 +16,9 @@ public interface LockOwner {
     /** Whether it has committed, and keeps its messages hidden until its other resources have too. */
     boolean awaitsCompletion();
 
+    /** Has this run under the lock when that wait ends. */
+    void runAtCompletion(Runnable action);
+
     /** Takes on more results of {@link Ledger#hidingArrivals}, while it awaits completion. */
     void revealAtCompletion(List<Endpoint> hidden);
 }

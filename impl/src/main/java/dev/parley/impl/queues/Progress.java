@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * STARTED_OUTBOUND       -- sends --------------------&gt; CONVERSING      (a target starts here)
  * CONVERSING             -- ends, with messages held -&gt; DISCONNECTED_OUTBOUND
  * CONVERSING             -- EndDialog arrives --------&gt; DISCONNECTED_INBOUND
+ * ERROR                  -- ends, and owes an Error --&gt; DISCONNECTED_OUTBOUND
  * any but DISCONNECTED_OUTBOUND -- fails -------------&gt; ERROR
  * any                    -- ends, with nothing held --&gt; removed
  * DISCONNECTED_OUTBOUND  -- its end leaves, or fails -&gt; removed
@@ -22,39 +23,45 @@ public record Progress(
         long sendSequence,
         long receiveSequence,
         long timerAt,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        long farStamp) {
 
-    static final Progress NEW = new Progress(ConversationState.STARTED_OUTBOUND, 0, 0, 0, null);
+    static final Progress NEW = new Progress(ConversationState.STARTED_OUTBOUND, 0, 0, 0, null, 0);
 
     /** The rollbacks since the dialog last made progress. */
     public record Failure(int count, long retryAt, String description) {}
 
     public Progress sent(int messages) {
-        return new Progress(opened(), sendSequence + messages, receiveSequence, timerAt, failure);
+        return new Progress(opened(), sendSequence + messages, receiveSequence, timerAt, failure, farStamp);
     }
 
     public Progress arrived() {
-        return new Progress(opened(), sendSequence, receiveSequence + 1, timerAt, failure);
+        return new Progress(opened(), sendSequence, receiveSequence + 1, timerAt, failure, farStamp);
+    }
+
+    public Progress arrivedFromAfar(long stamp) {
+        return new Progress(opened(), sendSequence, receiveSequence + 1, timerAt, failure, stamp);
     }
 
     public Progress ended() {
-        return new Progress(ConversationState.DISCONNECTED_OUTBOUND, sendSequence, receiveSequence, 0, null);
+        return new Progress(ConversationState.DISCONNECTED_OUTBOUND, sendSequence, receiveSequence, 0, null, farStamp);
     }
 
     public Progress farSideEnded() {
-        return new Progress(ConversationState.DISCONNECTED_INBOUND, sendSequence, receiveSequence, timerAt, failure);
+        return new Progress(
+                ConversationState.DISCONNECTED_INBOUND, sendSequence, receiveSequence, timerAt, failure, farStamp);
     }
 
     public Progress failed() {
-        return new Progress(ConversationState.ERROR, sendSequence, receiveSequence, timerAt, failure);
+        return new Progress(ConversationState.ERROR, sendSequence, receiveSequence, timerAt, failure, farStamp);
     }
 
     public Progress withTimer(long at) {
-        return new Progress(state, sendSequence, receiveSequence, at, failure);
+        return new Progress(state, sendSequence, receiveSequence, at, failure, farStamp);
     }
 
     public Progress withFailure(@Nullable Failure newFailure) {
-        return new Progress(state, sendSequence, receiveSequence, timerAt, newFailure);
+        return new Progress(state, sendSequence, receiveSequence, timerAt, newFailure, farStamp);
     }
 
     public int failures() {
@@ -78,7 +85,8 @@ public record Progress(
                         })
                 .setSendSequence(sendSequence)
                 .setReceiveSequence(receiveSequence)
-                .setTimerAt(timerAt);
+                .setTimerAt(timerAt)
+                .setFarStamp(farStamp);
         if (failure != null) {
             row.setFailures(failure.count()).setRetryAt(failure.retryAt()).setLastFailure(failure.description());
         }
@@ -98,6 +106,7 @@ public record Progress(
                 row.getSendSequence(),
                 row.getReceiveSequence(),
                 row.getTimerAt(),
-                row.getFailures() == 0 ? null : new Failure(row.getFailures(), row.getRetryAt(), row.getLastFailure()));
+                row.getFailures() == 0 ? null : new Failure(row.getFailures(), row.getRetryAt(), row.getLastFailure()),
+                row.getFarStamp());
     }
 }

@@ -1,4 +1,4 @@
-/** Finds the target of a dialog. */
+/** Where a dialog's messages go: matching routes, and the lines that lead to other instances. */
 @NullMarked
 package dev.parley.impl.routing;
 

@@ -189,6 +189,8 @@ public final class Outcomes {
         transaction.completionWait = null;
         transaction.hiddenArrivals.forEach(Endpoint::reveal);
         transaction.hiddenArrivals = List.of();
+        transaction.completionActions.forEach(Runnable::run);
+        transaction.completionActions = List.of();
         releaseIfDone(transaction);
     }
 

@@ -66,12 +66,23 @@ public final class Quota {
         return settings.backlogMemoryBytes();
     }
 
+    /** Work that drains queues may use a tenth more heap, and the last of the disk, or nothing would drain. */
+    public boolean hasRoom(boolean drains) {
+        return hasHeap(drains) && (drains || !ledger.journal().isNearlyFull());
+    }
+
+    private boolean hasHeap(boolean drains) {
+        long used = ledger.messageCount() * MESSAGE_BYTES
+                + ledger.endpoints().size() * ENDPOINT_BYTES
+                + deadLetters.heapBytes();
+        long quota = settings.backlogMemoryBytes();
+        return used < (drains ? quota + quota / 10 : quota);
+    }
+
     /** For statements that add to the backlog. */
     void checkRoom(Transaction transaction) {
-        long used = usedBytes();
         long quota = settings.backlogMemoryBytes();
-        // A transaction that has received may use a tenth more: if it could not reply, nothing would drain.
-        if (used >= (transaction.hasReceived ? quota + quota / 10 : quota)) {
+        if (!hasHeap(transaction.hasReceived)) {
             throw new BrokerException(
                     ErrorNumbers.BROKER_FULL,
                     "The backlog is at its quota of " + quota + " bytes of heap, with " + ledger.messageCount()

@@ -269,6 +269,7 @@ public final class Receiver {
         Endpoint far = sender.far();
         boolean otherNewsPossible = sender.progress().timerAt() != 0
                 || sender.hasHeld()
+                || sender.identity().remote() != null
                 || sender.hasHidden()
                 || (far != null && (far.unread() > 0 || far.group().holder() != null));
         return sender.group().queue() == queue && !sender.isEnding() && !otherNewsPossible;

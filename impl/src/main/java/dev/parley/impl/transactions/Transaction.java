@@ -108,6 +108,7 @@ public final class Transaction implements LockOwner {
     volatile Alarms.@Nullable Alarm completionWait;
 
     List<Endpoint> hiddenArrivals = List.of();
+    List<Runnable> completionActions = List.of();
 
     private volatile State state = State.ACTIVE;
     private int rollbackNumber = ErrorNumbers.ROLLED_BACK;
@@ -222,6 +223,14 @@ public final class Transaction implements LockOwner {
     @Override
     public boolean awaitsCompletion() {
         return completionWait != null;
+    }
+
+    @Override
+    public void runAtCompletion(Runnable action) {
+        if (completionActions.isEmpty()) {
+            completionActions = new ArrayList<>();
+        }
+        completionActions.add(action);
     }
 
     @Override

@@ -1,0 +1,239 @@
+package dev.parley.impl.dialogs;
+
+import dev.parley.ConversationState;
+import dev.parley.DialogError;
+import dev.parley.impl.broker.shipping.Answer;
+import dev.parley.impl.broker.shipping.Piece;
+import dev.parley.impl.catalog.Access;
+import dev.parley.impl.catalog.Database;
+import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.catalog.SystemDatabases;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Guids;
+import dev.parley.impl.queues.Identity;
+import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.queues.Parcel;
+import dev.parley.impl.routing.Hop;
+import dev.parley.impl.routing.Lines;
+import dev.parley.impl.routing.LocalRouter;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the pieces that other instances send: stores what may come in, once and in order, and says what became of it. */
+public final class Incoming {
+    private static final UUID NONE = new UUID(0, 0);
+
+    /**
+     * A piece, with its messages made ready outside the engine's lock.
+     *
+     * @param parcels one for each item before the first that cannot be stored here, if there is one
+     * @param objection why that item cannot
+     */
+    public record Arrival(
+            Piece piece, List<Parcel> parcels, @Nullable DialogError objection) {}
+
+    private final Ledger ledger;
+    private final Courier courier;
+    private final Openings openings;
+    private final Lines lines;
+
+    public Incoming(Ledger ledger, Courier courier, Openings openings, Lines lines) {
+        this.ledger = ledger;
+        this.courier = courier;
+        this.openings = openings;
+        this.lines = lines;
+    }
+
+    /** Without room under the quota, only an end is taken. */
+    public Answer.Builder take(String peer, Arrival arrival, boolean hasRoom) {
+        Piece piece = arrival.piece();
+        if (!piece.hasToBroker()) {
+            return open(peer, arrival, null, hasRoom);
+        }
+        UUID broker = Guids.toUuid(piece.getToBroker());
+        Database database = ledger.lookup().databaseOfBroker(broker);
+        if (database == null || !database.brokerEnabled()) {
+            return answer(
+                    Answer.Kind.ELSEWHERE,
+                    database == null
+                            ? "It has no broker with the id " + broker + ". (9795)"
+                            : "Its broker " + broker + " is disabled. (28021)");
+        }
+        Endpoint side =
+                ledger.remoteSides().find(Guids.toUuid(piece.getConversationId()), !piece.getFromInitiator(), peer);
+        if (side == null && piece.getFromInitiator() && piece.getSequence() == 0 && !piece.hasEnd()) {
+            return open(peer, arrival, broker, hasRoom);
+        }
+        if (side == null
+                || side.identity().databaseId() != database.id()
+                || !Guids.toUuid(piece.getFromBroker()).equals(side.identity().farBroker())) {
+            return answer(Answer.Kind.UNKNOWN, "");
+        }
+        return goOn(side, arrival, hasRoom).setPosition(Confirmations.of(side));
+    }
+
+    private Answer.Builder open(String peer, Arrival arrival, @Nullable UUID broker, boolean hasRoom) {
+        Piece piece = arrival.piece();
+        Lookup lookup = ledger.lookup();
+        long now = ledger.alarms().now();
+        if (now >= piece.getExpiresAt()) {
+            return refusal(BrokerErrors.EXPIRED);
+        }
+        Hop hop = routeHere(piece.getToService(), broker, now);
+        if (hop == null) {
+            return answer(
+                    Answer.Kind.NOT_OPENED,
+                    "The routes of its msdb database do not lead to a local service, and it forwards nothing. (9750)");
+        }
+        if (!(LocalRouter.route(lookup, 0, piece.getToService(), hop.broker()) instanceof LocalRouter.Found target)) {
+            return answer(
+                    Answer.Kind.NO_SERVICE,
+                    "It has no service '" + piece.getToService()
+                            + "' in an enabled broker; the name is case-sensitive. (11210)");
+        }
+        String bound = Bindings.identityFor(lookup, target.database().id(), piece.getFromService());
+        if (!new Access(lookup.catalog(), peer).maySend(target.service())) {
+            return refusal(BrokerErrors.noPermission(
+                    "The identity '" + peer + "' has no SEND permission on it.", piece.getToService()));
+        }
+        if (bound != null && !bound.equals(peer)) {
+            return refusal(BrokerErrors.noPermission(
+                    "A remote service binding there lets another identity than '" + peer + "' speak for '"
+                            + piece.getFromService() + "'.",
+                    piece.getToService()));
+        }
+        Admission.Hold hold = hasRoom ? Admission.obstacle(lookup.queueOf(target.service())) : Admission.FULL;
+        if (hold != null) {
+            return answer(Answer.Kind.NOT_OPENED, hold.status());
+        }
+        if (broker == null || piece.getItemsCount() == 0) {
+            return answer(Answer.Kind.ACCEPTED, "")
+                    .setBroker(Guids.of(target.database().brokerId()));
+        }
+        if (arrival.parcels().isEmpty()) {
+            return refusal(Objects.requireNonNull(arrival.objection()));
+        }
+        Identity from = sender(piece);
+        Admission.Decision decision =
+                Admission.admitFirst(lookup, from, target, arrival.parcels().get(0));
+        if (decision instanceof Admission.Refuse refuse) {
+            return refusal(refuse.toSender());
+        }
+        if (!(decision instanceof Admission.Open open)) {
+            return answer(Answer.Kind.NOT_OPENED, "Its definitions were changing.");
+        }
+        Endpoint side = openings.openTarget(from, Guids.toUuid(piece.getFromBroker()), peer, open);
+        return store(side, arrival, 1).setPosition(Confirmations.of(side));
+    }
+
+    /** An instance that has no msdb yet acts as if it had one with its first route (RTE-1, FWD-1). */
+    private @Nullable Hop routeHere(String service, @Nullable UUID broker, long now) {
+        int msdb = Objects.requireNonNull(SystemDatabases.idOf("msdb"));
+        return ledger.lookup().catalog().database(msdb) == null
+                ? new Hop(null, broker)
+                : courier.destinations().router().hops(msdb, service, broker, 0, now).stream()
+                        .filter(hop -> hop.address() == null)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private Answer.Builder goOn(Endpoint side, Arrival arrival, boolean hasRoom) {
+        Piece piece = arrival.piece();
+        boolean agrees = Confirmations.apply(ledger, side, piece.getPosition());
+        if (piece.hasEnd()) {
+            return finish(side, piece, agrees);
+        }
+        if (side.state() == ConversationState.DISCONNECTED_OUTBOUND) {
+            return answer(Answer.Kind.ENDED, "");
+        }
+        long expected = side.progress().receiveSequence();
+        if (side.state() == ConversationState.CONVERSING && (!agrees || piece.getSequence() > expected)) {
+            courier.failBoth(side, BrokerErrors.DIVERGED, BrokerErrors.DIVERGED);
+            return refusal(BrokerErrors.DIVERGED);
+        }
+        if (side.state() != ConversationState.CONVERSING) {
+            return refusal(
+                    BrokerErrors.ofFarSide(side.identity(), ledger.alarms().now()));
+        }
+        if (piece.getSequence() < expected) {
+            // A repeat. The sender checks the position against its own messages before any more are taken.
+            return answer(Answer.Kind.ACCEPTED, "");
+        }
+        Admission.Hold hold = hasRoom ? Admission.obstacle(side.group().queue().definition()) : Admission.FULL;
+        return hold != null ? answer(Answer.Kind.WAIT, hold.status()) : store(side, arrival, 0);
+    }
+
+    private Answer.Builder store(Endpoint side, Arrival arrival, int alreadyAdmitted) {
+        Identity from = sender(arrival.piece()).joinedTo(NONE, side.key);
+        for (int i = 0; i < arrival.parcels().size(); i++) {
+            Parcel parcel = arrival.parcels().get(i);
+            Admission.Decision decision = i < alreadyAdmitted
+                    ? new Admission.Deliver(side)
+                    : Admission.admitLater(
+                            ledger.lookup(), from, side, parcel, ledger.alarms().now());
+            if (decision instanceof Admission.Refuse refuse) {
+                courier.failBoth(side, refuse.toReceiver(), BrokerErrors.FAR_SIDE_CLOSED);
+                return refusal(refuse.toSender());
+            }
+            if (!(decision instanceof Admission.Deliver)) {
+                return answer(Answer.Kind.WAIT, "Its definitions were changing.");
+            }
+            long sequence = side.progress().receiveSequence();
+            ledger.update(
+                    side,
+                    side.progress().arrivedFromAfar(arrival.piece().getItems(i).getStamp()));
+            ledger.enqueue(side, sequence, parcel);
+        }
+        if (arrival.objection() != null) {
+            courier.failBoth(side, arrival.objection(), BrokerErrors.FAR_SIDE_CLOSED);
+            return refusal(arrival.objection());
+        }
+        return answer(Answer.Kind.ACCEPTED, "");
+    }
+
+    private Answer.Builder finish(Endpoint side, Piece piece, boolean agrees) {
+        if (side.identity().initiator() && lines.isOpening(side)) {
+            // The answer lets the target go, after which a repeat of message 0 would open the dialog again.
+            return answer(Answer.Kind.WAIT, "It is still waiting for the answer to its own last message.");
+        }
+        Piece.End end = piece.getEnd();
+        DialogError error = end.getErrorCode() == 0 ? null : new DialogError(end.getErrorCode(), end.getDescription());
+        // The sender skips what it has kept as dead letters, before an Error or for a side that no longer listens.
+        boolean complete = error != null
+                || side.state() != ConversationState.CONVERSING
+                || piece.getSequence() == side.progress().receiveSequence();
+        side.heldNeverArrived = agrees;
+        courier.hearEnd(side, piece.getSequence(), agrees && complete ? error : BrokerErrors.DIVERGED);
+        return answer(Answer.Kind.FINISHED, "");
+    }
+
+    /** The sending side, as far as the piece tells of it. */
+    private static Identity sender(Piece piece) {
+        return new Identity(
+                NONE,
+                Guids.toUuid(piece.getConversationId()),
+                NONE,
+                piece.getFromInitiator(),
+                0,
+                piece.getFromService().intern(),
+                piece.getContract().intern(),
+                piece.getToService(),
+                null,
+                0,
+                0,
+                0,
+                piece.getExpiresAt(),
+                0,
+                null);
+    }
+
+    private static Answer.Builder refusal(DialogError error) {
+        return answer(Answer.Kind.REFUSED, error.description()).setErrorCode(error.code());
+    }
+
+    private static Answer.Builder answer(Answer.Kind kind, String reason) {
+        return Answer.newBuilder().setKind(kind).setReason(reason);
+    }
+}

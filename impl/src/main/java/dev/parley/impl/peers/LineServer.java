@@ -1,0 +1,105 @@
+package dev.parley.impl.peers;
+
+import dev.parley.BrokerException;
+import dev.parley.impl.broker.Exchange;
+import dev.parley.impl.broker.LogText;
+import dev.parley.impl.broker.shipping.Greeting;
+import dev.parley.impl.broker.shipping.Receipt;
+import dev.parley.impl.broker.shipping.Shipment;
+import dev.parley.impl.network.Channel;
+import dev.parley.impl.network.Dialer;
+import dev.parley.impl.network.Purpose;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Keeps one address connected for as long as it has messages. One thread writes shipments and one reads receipts. */
+final class LineServer {
+    private static final System.Logger LOG = System.getLogger(LineServer.class.getName());
+    private static final Duration IDLE = Duration.ofSeconds(90);
+    private static final long FIRST_PAUSE_MILLIS = 20;
+    private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+    private final Exchange.OutboundLine line;
+    private final Dialer dialer;
+    private final Executor threads;
+    private final Shutdown shutdown;
+
+    /** Connections in a row that brought no receipt. */
+    private final AtomicInteger failures = new AtomicInteger();
+
+    private String reported = "";
+
+    LineServer(Exchange.OutboundLine line, Dialer dialer, Executor threads, Shutdown shutdown) {
+        this.line = line;
+        this.dialer = dialer;
+        this.threads = threads;
+        this.shutdown = shutdown;
+    }
+
+    void serve() throws InterruptedException {
+        try {
+            for (Exchange.Outbound connection = line.open(); connection != null; connection = line.open()) {
+                use(connection);
+                int shift = Math.min(failures.getAndIncrement(), Integer.SIZE);
+                shutdown.pause(Duration.ofMillis(Math.min(FIRST_PAUSE_MILLIS << shift, LONGEST_PAUSE_MILLIS)));
+            }
+        } catch (BrokerException e) {
+            // The engine has stopped, and the next one has lines of its own.
+            LOG.log(System.Logger.Level.DEBUG, "A line has ended with its engine", e);
+        }
+    }
+
+    private void use(Exchange.Outbound connection) {
+        try (Channel channel = dialer.dial(line.host(), line.port(), Purpose.PEER)) {
+            channel.write(connection.greeting());
+            connection.connected(channel.identity(), Greeting.parseFrom(channel.read(Peers.MOST_FRAME_BYTES)));
+            report("");
+            threads.execute(() -> readReceipts(channel, connection));
+            for (Shipment shipment = connection.next(IDLE); shipment != null; shipment = connection.next(IDLE)) {
+                channel.write(shipment);
+            }
+            // Before the channel, so that its reader does not take an idle connection's end for a failure.
+            connection.close();
+        } catch (IOException | BrokerException | RejectedExecutionException e) {
+            connection.fail(describe(e));
+            report(describe(e));
+        } finally {
+            connection.close();
+        }
+    }
+
+    private void readReceipts(Channel channel, Exchange.Outbound connection) {
+        try (channel) {
+            while (channel.isOpen()) {
+                connection.answered(Receipt.parseFrom(channel.read(Peers.MOST_FRAME_BYTES)));
+                failures.set(0);
+            }
+        } catch (IOException | BrokerException e) {
+            connection.fail(describe(e));
+        } finally {
+            connection.fail("The connection was lost.");
+        }
+    }
+
+    /** Logs a failure when it begins or changes, and once more when it is over. */
+    private void report(String failure) {
+        if (!failure.equals(reported) && !shutdown.hasBegun()) {
+            String instance = "The instance at " + line.host() + ":" + line.port();
+            LOG.log(
+                    failure.isEmpty() ? System.Logger.Level.INFO : System.Logger.Level.WARNING,
+                    LogText.oneLine(
+                            failure.isEmpty()
+                                    ? instance + " answers again."
+                                    : instance + " cannot be reached, so its messages wait. " + failure));
+            reported = failure;
+        }
+    }
+
+    private static String describe(Exception failure) {
+        return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.parley.impl.peers;
+
+import dev.parley.BrokerException;
+import dev.parley.impl.broker.Exchange;
+import dev.parley.impl.broker.LogText;
+import dev.parley.impl.broker.shipping.Greeting;
+import dev.parley.impl.broker.shipping.Shipment;
+import dev.parley.impl.network.Channel;
+import dev.parley.impl.network.Dialer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** Carries an instance's shipments to and from other instances, over channels. It decides nothing. */
+public final class Peers implements AutoCloseable {
+    /** Far above the largest shipment, and the largest receipt. */
+    static final int MOST_FRAME_BYTES = 32 << 20;
+
+    private static final System.Logger LOG = System.getLogger(Peers.class.getName());
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+    private static final Duration PAUSE_FOR_RELOAD = Duration.ofMillis(200);
+
+    private final Supplier<Exchange> exchanges;
+    private final Dialer dialer;
+    private final Executor threads;
+    private final Shutdown shutdown = new Shutdown();
+
+    private Peers(Supplier<Exchange> exchanges, Dialer dialer, Executor threads) {
+        this.exchanges = exchanges;
+        this.dialer = dialer;
+        this.threads = threads;
+    }
+
+    /**
+     * Starts sending.
+     *
+     * @param exchanges gives the present engine's, and is asked again when that has stopped
+     * @param threads runs one lasting task, and two for each address that has messages
+     */
+    public static Peers start(Supplier<Exchange> exchanges, Dialer dialer, Executor threads) {
+        Peers peers = new Peers(exchanges, dialer, threads);
+        threads.execute(() -> peers.shutdown.runUntilClosed(peers::dispatch));
+        return peers;
+    }
+
+    /** Takes what a peer sends on a channel that it has dialled, until that closes. */
+    public void serve(Channel channel) throws IOException {
+        Greeting greeting = Greeting.parseFrom(channel.read(MOST_FRAME_BYTES));
+        try (Exchange.Inbound inbound = exchanges.get().accept(channel.identity(), greeting)) {
+            channel.write(inbound.greeting());
+            while (!shutdown.hasBegun()) {
+                channel.write(inbound.take(Shipment.parseFrom(channel.read(MOST_FRAME_BYTES))));
+            }
+        } catch (BrokerException e) {
+            LOG.log(
+                    System.Logger.Level.INFO,
+                    LogText.oneLine(
+                            "The connection from instance '" + channel.identity() + "' is closed. " + e.getMessage()));
+        }
+    }
+
+    /** Ends the sending threads. What has not been confirmed stays in the transmission queue. */
+    @Override
+    public void close() {
+        shutdown.begin();
+    }
+
+    private void dispatch() throws InterruptedException {
+        while (!shutdown.hasBegun()) {
+            try {
+                Exchange.OutboundLine line = exchanges.get().nextLine(LONGEST_WAIT);
+                if (line != null) {
+                    threads.execute(
+                            () -> shutdown.runUntilClosed(new LineServer(line, dialer, threads, shutdown)::serve));
+                }
+            } catch (BrokerException e) {
+                shutdown.pause(PAUSE_FOR_RELOAD);
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.parley.impl.queues;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the sides whose far side is in another instance. The peer is part of the key, so none finds another's. */
+public final class RemoteSides {
+    private record Key(UUID conversationId, boolean initiator, String peer) {}
+
+    private final Map<Key, Endpoint> sides = new HashMap<>();
+
+    public @Nullable Endpoint find(UUID conversationId, boolean initiator, String peer) {
+        return sides.get(new Key(conversationId, initiator, peer));
+    }
+
+    void add(Endpoint endpoint) {
+        FarSide far = endpoint.identity.remote();
+        if (far != null) {
+            sides.put(key(endpoint.identity, far), endpoint);
+        }
+    }
+
+    void remove(Endpoint endpoint) {
+        FarSide far = endpoint.identity.remote();
+        if (far != null) {
+            sides.remove(key(endpoint.identity, far), endpoint);
+        }
+    }
+
+    private static Key key(Identity side, FarSide far) {
+        return new Key(side.conversationId(), side.initiator(), far.peer());
+    }
+}

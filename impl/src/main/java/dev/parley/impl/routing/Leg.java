@@ -1,0 +1,51 @@
+package dev.parley.impl.routing;
+
+import dev.parley.impl.queues.Alarms;
+import dev.parley.impl.queues.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side's held messages on their way to another instance. At most one piece of them is unanswered at a time.
+ *
+ * <pre>
+ * READY  -- is put in a shipment --------------------------&gt; FLYING
+ * FLYING -- is answered, or its connection is closed ------&gt; PAUSED
+ * READY  -- has to wait -----------------------------------&gt; PAUSED
+ * PAUSED -- is routed again, now or when its alarm rings --&gt; READY
+ * </pre>
+ */
+public final class Leg {
+    enum State {
+        READY,
+        FLYING,
+        PAUSED
+    }
+
+    public final Endpoint sender;
+
+    /** Answers in a row that took nothing. While there are some, the leg only asks, and sends no body. */
+    public int refusals;
+
+    /** The messages before this number belong to transactions whose other resources have completed. */
+    public long completedThrough;
+
+    /** The next routing passes over the present hop, if there is another. */
+    public boolean detour;
+
+    State state = State.PAUSED;
+    Line line;
+    Hop hop;
+    int level;
+    long fliesFrom;
+    Alarms.@Nullable Alarm retry;
+
+    Leg(Endpoint sender, Line line, Hop hop) {
+        this.sender = sender;
+        this.line = line;
+        this.hop = hop;
+    }
+
+    public Hop hop() {
+        return hop;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.parley.impl.routing;
+
+import dev.parley.impl.queues.Alarms;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.EngineLock;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which dialog waits for which address. None of it is stored: each load routes the held messages again. */
+public final class Lines {
+    /** Each line that is served takes two threads and a connection. Further ones wait their turn. */
+    public static final int MOST_SERVED = 1_000;
+
+    /** How long new dialogs avoid an address that has failed, if they have a choice. */
+    private static final long AVOIDANCE_MILLIS = 30_000;
+
+    private final Alarms alarms;
+    private final EngineLock lock;
+    private final Map<Address, Line> lines = new LinkedHashMap<>();
+    private final Map<Endpoint, Leg> legs = new HashMap<>();
+    private final Map<Address, Alarms.Alarm> avoided = new HashMap<>();
+    private final ArrayDeque<Line> unserved = new ArrayDeque<>();
+    private final EngineLock.Sleeper dispatcher;
+
+    public Lines(Alarms alarms, EngineLock lock) {
+        this.alarms = alarms;
+        this.lock = lock;
+        dispatcher = lock.newSleeper();
+    }
+
+    public Collection<Line> all() {
+        return Collections.unmodifiableCollection(lines.values());
+    }
+
+    public boolean carries(Endpoint sender) {
+        return !legs.isEmpty() && legs.containsKey(sender);
+    }
+
+    /** Whether a piece that could open the dialog is unanswered. */
+    public boolean isOpening(Endpoint sender) {
+        Leg leg = legs.get(sender);
+        return leg != null && leg.state == Leg.State.FLYING && leg.fliesFrom == 0;
+    }
+
+    /** Stays on the dialog's present hop while that works, and otherwise takes the next that is not known to fail. */
+    public Hop choose(Endpoint sender, List<Hop> hops) {
+        Leg leg = hops.size() == 1 ? null : legs.get(sender);
+        int start = 0;
+        for (int i = 0; leg != null && i < hops.size(); i++) {
+            if (hops.get(i).isSameAs(leg.hop)) {
+                start = leg.detour ? i + 1 : i;
+                break;
+            }
+        }
+        for (int i = 0; i < hops.size() && !avoided.isEmpty(); i++) {
+            Hop hop = hops.get((start + i) % hops.size());
+            if (!avoided.containsKey(hop.address())) {
+                return hop;
+            }
+        }
+        return hops.get(start % hops.size());
+    }
+
+    /** Has the side's held messages sent by this hop. An unanswered piece has to be settled on its own line first. */
+    public void offer(Endpoint sender, Hop hop, boolean honorPriority) {
+        Leg leg = legs.get(sender);
+        if (leg != null && leg.state == Leg.State.FLYING) {
+            return;
+        }
+        Line line = lineTo(Objects.requireNonNull(hop.address()));
+        if (leg == null) {
+            leg = new Leg(sender, line, hop);
+            legs.put(sender, leg);
+            sender.transmissionStatus = "";
+        } else if (leg.line != line) {
+            leave(leg);
+            leg.line = line;
+        }
+        line.legs.add(leg);
+        leg.hop = hop;
+        leg.detour = false;
+        if (!line.failure.isEmpty()) {
+            sender.transmissionStatus = line.failure;
+        }
+        line.makeReady(leg, honorPriority);
+    }
+
+    /** For a side that has nothing more for another instance. */
+    public void withdraw(Endpoint sender) {
+        Leg leg = legs.isEmpty() ? null : legs.get(sender);
+        if (leg != null && leg.state != Leg.State.FLYING) {
+            leave(leg);
+            legs.remove(sender);
+        }
+    }
+
+    public void fly(Leg leg, long sequence) {
+        leg.fliesFrom = sequence;
+        leg.line.moveTo(leg, Leg.State.FLYING);
+    }
+
+    /** Keeps the leg out of shipments until it is offered again. */
+    public void pause(Leg leg) {
+        leg.line.moveTo(leg, Leg.State.PAUSED);
+    }
+
+    public void pause(Leg leg, long millis, Runnable afterwards) {
+        pause(leg);
+        leg.retry = new Alarms.Alarm(afterwards);
+        alarms.set(leg.retry, alarms.now() + millis);
+    }
+
+    public void noteConnected(Line line, String peer) {
+        line.peer = peer;
+        line.failure = "";
+        stopAvoiding(line.address);
+    }
+
+    public void noteFailure(Line line, String failure) {
+        line.failure = failure;
+        Address address = line.address;
+        alarms.set(
+                avoided.computeIfAbsent(address, unused -> new Alarms.Alarm(() -> stopAvoiding(address))),
+                alarms.now() + AVOIDANCE_MILLIS);
+    }
+
+    /** Hands out a line that nobody serves, after waiting at most this long for one. */
+    public @Nullable Line awaitUnserved(long nanos) {
+        if (!canServeMore() && nanos > 0) {
+            dispatcher.sleep(nanos);
+        }
+        return canServeMore() ? unserved.poll() : null;
+    }
+
+    /** Forgets a served line that has no legs. */
+    public void retire(Line line) {
+        lines.remove(line.address, line);
+        dispatcher.wake();
+    }
+
+    private boolean canServeMore() {
+        return !unserved.isEmpty() && lines.size() - unserved.size() < MOST_SERVED;
+    }
+
+    private void stopAvoiding(Address address) {
+        Optional.ofNullable(avoided.remove(address)).ifPresent(Alarms.Alarm::cancel);
+    }
+
+    private Line lineTo(Address address) {
+        return lines.computeIfAbsent(address, unused -> {
+            Line line = new Line(address, lock.newSleeper());
+            unserved.add(line);
+            dispatcher.wake();
+            return line;
+        });
+    }
+
+    private static void leave(Leg leg) {
+        leg.line.moveTo(leg, Leg.State.PAUSED);
+        leg.line.legs.remove(leg);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.parley.impl.transmission;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.parley.Body;
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.impl.broker.ErrorBodies;
+import dev.parley.impl.broker.shipping.OpenConnections;
+import dev.parley.impl.broker.shipping.Piece;
+import dev.parley.impl.broker.shipping.Shipment;
+import dev.parley.impl.dialogs.Answers;
+import dev.parley.impl.queues.Journal;
+import dev.parley.impl.queues.StoredMessage;
+import dev.parley.impl.routing.Leg;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One shipment: chosen under the engine's lock, and filled with bodies outside it. */
+final class Cargo {
+    static final int MOST_BYTES = 1 << 20;
+    static final int MOST_MESSAGES = 2_000;
+
+    /** A larger body goes in fragments of this size, between other dialogs' messages. */
+    static final int FRAGMENT_BYTES = 1 << 19;
+
+    /** A piece that waits for its answer. With no messages, it asks whether they would be taken. */
+    record Flight(Leg leg, Answers.Asked asked, Piece heading, List<StoredMessage> messages) {
+        boolean isLarge() {
+            return !messages.isEmpty() && messages.get(0).bodySize > FRAGMENT_BYTES;
+        }
+    }
+
+    /** A large body on its way. Only the thread that takes shipments uses it. */
+    static final class Bulk {
+        final Flight flight;
+        private int sent;
+        private @Nullable Body body;
+
+        Bulk(Flight flight) {
+            this.flight = flight;
+        }
+
+        private StoredMessage message() {
+            return flight.messages().get(0);
+        }
+    }
+
+    final List<Flight> flights = new ArrayList<>();
+
+    private @Nullable Bulk bulk;
+    private int fragmentOffset;
+    private int bytes;
+    private int messages;
+
+    boolean isEmpty() {
+        return flights.isEmpty() && bulk == null;
+    }
+
+    boolean isFull() {
+        return bytes >= MOST_BYTES || messages >= MOST_MESSAGES;
+    }
+
+    /** Counts the dialog's next messages in, as far as they fit and have numbers below the limit. */
+    List<StoredMessage> reserve(StoredMessage first, long limit) {
+        List<StoredMessage> run = new ArrayList<>();
+        if (first.bodySize > FRAGMENT_BYTES) {
+            return List.of(first);
+        }
+        for (StoredMessage message = first;
+                message != null
+                        && message.sequence < limit
+                        && message.format.kind() == MessageKind.APPLICATION
+                        && message.bodySize <= FRAGMENT_BYTES
+                        && !isFull();
+                message = message.next()) {
+            run.add(message);
+            bytes += message.bodySize;
+            messages++;
+        }
+        return run;
+    }
+
+    void add(Flight flight) {
+        flights.add(flight);
+        if (flight.messages().isEmpty() || flight.asked().end()) {
+            bytes += flight.messages().isEmpty() ? 0 : flight.messages().get(0).bodySize;
+            messages++;
+        }
+    }
+
+    /** Adds the body's next fragment, and says whether that is the last, which its piece goes with. */
+    boolean addFragmentOf(Bulk next) {
+        bulk = next;
+        fragmentOffset = next.sent;
+        next.sent = (int) Math.min((long) next.sent + FRAGMENT_BYTES, next.message().bodySize);
+        bytes += FRAGMENT_BYTES;
+        boolean last = next.sent == next.message().bodySize;
+        if (last) {
+            flights.add(next.flight);
+        }
+        return last;
+    }
+
+    /** A body that has gone meanwhile has been confirmed or given up, and its piece stops short of it. */
+    Shipment fill(Journal journal, OpenConnections connections) {
+        Shipment.Builder shipment = Shipment.newBuilder().setConnections(connections);
+        if (bulk != null && fragmentOffset == 0) {
+            bulk.body = journal.read(bulk.message());
+        }
+        Body large = bulk == null ? null : bulk.body;
+        if (bulk != null && large != null) {
+            shipment.setFragmentOffset(fragmentOffset)
+                    .setFragment(ByteString.copyFrom(
+                            large.buffer().position(fragmentOffset).limit(bulk.sent)));
+        }
+        for (Flight flight : flights) {
+            Piece.Builder piece = flight.heading().toBuilder();
+            if (flight.isLarge() && large != null) {
+                piece.addItems(item(flight.messages().get(0)).setFragmented(true));
+            } else if (!flight.isLarge()) {
+                addMessages(piece, flight.messages(), journal);
+            }
+            shipment.addPieces(piece);
+        }
+        return shipment.build();
+    }
+
+    private static void addMessages(Piece.Builder piece, List<StoredMessage> messages, Journal journal) {
+        for (StoredMessage message : messages) {
+            Body body = journal.read(message);
+            if (body == null) {
+                return;
+            }
+            switch (message.format.kind()) {
+                case APPLICATION ->
+                    piece.addItems(item(message).setBody(UnsafeByteOperations.unsafeWrap(body.buffer())));
+                case END_DIALOG -> piece.setEnd(Piece.End.getDefaultInstance());
+                case ERROR -> {
+                    DialogError error = ErrorBodies.decode(body);
+                    piece.setEnd(
+                            Piece.End.newBuilder().setErrorCode(error.code()).setDescription(error.description()));
+                }
+                case TIMER -> throw new IllegalStateException("A timer is never sent");
+            }
+        }
+    }
+
+    private static Piece.Item.Builder item(StoredMessage message) {
+        Charset charset = message.format.charset();
+        return Piece.Item.newBuilder()
+                .setType(message.format.type())
+                .setCharset(charset == null ? "" : charset.name())
+                .setStamp(message.enqueuedAt);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.parley.impl.transmission;
+
+import com.google.protobuf.ByteString;
+import dev.parley.Body;
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.ErrorNumbers;
+import dev.parley.MessageKind;
+import dev.parley.impl.broker.Exchange;
+import dev.parley.impl.broker.shipping.Greeting;
+import dev.parley.impl.broker.shipping.Piece;
+import dev.parley.impl.broker.shipping.Receipt;
+import dev.parley.impl.broker.shipping.Shipment;
+import dev.parley.impl.dialogs.Incoming;
+import dev.parley.impl.queues.Guids;
+import dev.parley.impl.queues.Parcel;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One connection from another instance. It checks and validates a shipment outside the engine's lock. */
+final class Receiving implements Exchange.Inbound {
+    private static final int MOST_NAME_CHARACTERS = 256;
+    private static final int MOST_DESCRIPTION_CHARACTERS = 3_000;
+
+    final Fences.Peer peer;
+    final long number;
+
+    /** Owned by the engine's lock. */
+    boolean stale;
+
+    private final Parts parts;
+    private final Fences fences;
+    private ByteString fragments = ByteString.EMPTY;
+    private long fragmentBytes;
+
+    Receiving(Parts parts, Fences fences, Fences.Peer peer, long number) {
+        this.parts = parts;
+        this.fences = fences;
+        this.peer = peer;
+        this.number = number;
+    }
+
+    @Override
+    public Greeting greeting() {
+        return Greeting.newBuilder().setInstance(Guids.of(parts.instance())).build();
+    }
+
+    @Override
+    public Receipt take(Shipment shipment) {
+        check(
+                shipment.getPiecesList().stream()
+                                .mapToLong(piece -> Math.max(1, piece.getItemsCount()))
+                                .sum()
+                        <= Cargo.MOST_MESSAGES + 1,
+                "too many messages");
+        collect(shipment);
+        List<Incoming.Arrival> arrivals =
+                shipment.getPiecesList().stream().map(this::unpack).toList();
+        return parts.ledger().journal().durably(() -> {
+            if (stale) {
+                throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "The peer has replaced this connection.");
+            }
+            fences.cutOffStale(peer, shipment.getConnections());
+            fences.proveOwnership();
+            Receipt.Builder receipt = Receipt.newBuilder().setConnections(fences.open());
+            for (Incoming.Arrival arrival : arrivals) {
+                // Replies may use the headroom: they let the initiator's work finish.
+                boolean hasRoom = parts.quota().hasRoom(!arrival.piece().getFromInitiator());
+                receipt.addAnswers(parts.incoming().take(peer.identity(), arrival, hasRoom));
+            }
+            return receipt.build();
+        });
+    }
+
+    @Override
+    public void close() {
+        parts.lock().runIfRunning(() -> fences.remove(this));
+    }
+
+    /** Past the limit for a body, fragments are only counted. */
+    private void collect(Shipment shipment) {
+        if (shipment.getFragment().isEmpty()) {
+            return;
+        }
+        if (shipment.getFragmentOffset() == 0) {
+            forgetFragments();
+        }
+        check(shipment.getFragmentOffset() == fragmentBytes, "a fragment out of place");
+        fragmentBytes += shipment.getFragment().size();
+        fragments = fragmentBytes > parts.maxBodyBytes() ? ByteString.EMPTY : fragments.concat(shipment.getFragment());
+    }
+
+    private void forgetFragments() {
+        fragments = ByteString.EMPTY;
+        fragmentBytes = 0;
+    }
+
+    private Incoming.Arrival unpack(Piece piece) {
+        check(
+                Stream.of(piece.getFromService(), piece.getToService(), piece.getContract())
+                        .allMatch(Receiving::isName),
+                "a name that is empty or too long");
+        check(piece.getSequence() >= 0 && !(piece.hasEnd() && piece.getItemsCount() > 0), "a malformed piece");
+        check(piece.getEnd().getDescription().length() <= MOST_DESCRIPTION_CHARACTERS, "an Error that is too long");
+        List<Parcel> parcels = new ArrayList<>(piece.getItemsCount());
+        for (Piece.Item item : piece.getItemsList()) {
+            check(
+                    isName(item.getType()) && MessageKind.ofType(item.getType()) == MessageKind.APPLICATION,
+                    "a message type that cannot be sent");
+            long size = item.getFragmented() ? fragmentBytes : item.getBody().size();
+            ByteString bytes = item.getFragmented() ? fragments : item.getBody();
+            if (item.getFragmented()) {
+                check(size > 0, "a body whose fragments never came");
+                forgetFragments();
+            }
+            if (size > parts.maxBodyBytes()) {
+                return new Incoming.Arrival(
+                        piece,
+                        parcels,
+                        new DialogError(
+                                -ErrorNumbers.BODY_TOO_LARGE,
+                                "The body of a '" + item.getType() + "' message has " + size
+                                        + " bytes, and the limit of the receiving instance is " + parts.maxBodyBytes()
+                                        + "."));
+            }
+            Charset charset;
+            try {
+                charset = item.getCharset().isEmpty() ? null : Charset.forName(item.getCharset());
+            } catch (IllegalArgumentException e) {
+                return new Incoming.Arrival(
+                        piece,
+                        parcels,
+                        new DialogError(
+                                -ErrorNumbers.ILLEGAL_USE,
+                                "The receiving instance does not know the charset of a '" + item.getType()
+                                        + "' message."));
+            }
+            Body body = Body.wrap(bytes.toByteArray(), charset);
+            parcels.add(new Parcel(
+                    item.getType(), body, parts.validator().judge(parts.ledger().lookup(), item.getType(), body)));
+        }
+        return new Incoming.Arrival(piece, parcels, null);
+    }
+
+    private static boolean isName(String name) {
+        return !name.isEmpty() && name.length() <= MOST_NAME_CHARACTERS;
+    }
+
+    private static void check(boolean sound, String fault) {
+        if (!sound) {
+            throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "The peer sent " + fault + ".");
+        }
+    }
+}
