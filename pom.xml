@@ -22,6 +22,7 @@
     <module>api</module>
     <module>impl</module>
     <module>rar</module>
+    <module>tools/console</module>
     <module>tools/cli</module>
     <module>tools/benchmarks</module>
     <module>ejb-samples</module>
@@ -242,6 +243,13 @@
         <skipTests>true</skipTests>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
+    </profile>
+    <!-- The console in Chromium, which must be on the PATH with its driver. -->
+    <profile>
+      <id>browser</id>
+      <modules>
+        <module>tools/console-tests</module>
+      </modules>
     </profile>
     <!-- Crashes and recovery on Payara Micro, WildFly and Open Liberty. -->
     <profile>

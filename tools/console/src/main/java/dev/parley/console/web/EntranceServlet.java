@@ -1,0 +1,74 @@
+package dev.parley.console.web;
+
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.Serial;
+
+/** The pages that need no role: signing in and out, and the container's refusals. */
+public final class EntranceServlet extends HttpServlet {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    /** Takes every method, since the container forwards here whatever request it has stopped. */
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
+        Visit visit = new Visit(request);
+        Reply reply = switch (visit.path()) {
+            case "sign-in" -> Roles.isViewer(request) ? Reply.redirect("") : signIn(request, "");
+            case "sign-in-failed" -> signIn(request, "The user name or the password is wrong.");
+            case "sign-out" -> signOut(request);
+            default -> Html.of(problemOf(request));
+        };
+        if (request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI) instanceof String stopped
+                && stopped.equals(visit.url("action"))
+                && request.getMethod().equals("POST")) {
+            AuditLog.refused(visit, problemOf(request));
+        }
+        reply.send(visit, response);
+    }
+
+    private static Reply signIn(HttpServletRequest request, String complaint) {
+        // Without a session, a container takes the form's answer for one that has timed out.
+        request.getSession();
+        return Html.of("signIn", complaint);
+    }
+
+    private static Reply signOut(HttpServletRequest request) throws ServletException {
+        if (request.getUserPrincipal() != null) {
+            try {
+                FormToken.check(request);
+            } catch (Problem problem) {
+                return Html.of(problem);
+            }
+            request.logout();
+            request.getSession().invalidate();
+        }
+        return Reply.redirect("");
+    }
+
+    /** The container has logged any exception, and its text is not for those who have yet to sign in. */
+    private static Problem problemOf(HttpServletRequest request) {
+        int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code
+                ? code
+                : HttpServletResponse.SC_NOT_FOUND;
+        return switch (status) {
+            case HttpServletResponse.SC_FORBIDDEN -> Problem.lacksRole(request);
+            case HttpServletResponse.SC_NOT_FOUND -> Problem.notFound("The console has no such page.");
+            case HttpServletResponse.SC_REQUEST_TIMEOUT ->
+                new Problem(status, "The sign-in has timed out", "Open the console again, and sign in.");
+            default ->
+                status < HttpServletResponse.SC_INTERNAL_SERVER_ERROR
+                        ? new Problem(status, "That request is not valid", "The server refused it with " + status + ".")
+                        : new Problem(
+                                status,
+                                "The console has failed",
+                                "The server's log has the cause. Check that parley.rar is deployed, that it is of the"
+                                        + " console's version, and that the console was deployed after it.");
+        };
+    }
+}

@@ -1,0 +1,130 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/web-app_6_0.xsd"
+         version="6.0" metadata-complete="true">
+  <display-name>Parley console</display-name>
+  <request-character-encoding>UTF-8</request-character-encoding>
+
+  <context-param>
+    <description>The connection factory's JNDI name. A system property of the same name overrides it.</description>
+    <param-name>parley.console.factory</param-name>
+    <param-value>eis/parley</param-value>
+  </context-param>
+
+  <filter>
+    <filter-name>headers</filter-name>
+    <filter-class>dev.parley.console.web.SecurityHeaders</filter-class>
+  </filter>
+  <filter-mapping>
+    <filter-name>headers</filter-name>
+    <url-pattern>/*</url-pattern>
+    <dispatcher>REQUEST</dispatcher>
+    <dispatcher>FORWARD</dispatcher>
+    <dispatcher>ERROR</dispatcher>
+  </filter-mapping>
+
+  <servlet>
+    <servlet-name>pages</servlet-name>
+    <servlet-class>dev.parley.console.ConsoleServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>pages</servlet-name>
+    <url-pattern>/</url-pattern>
+  </servlet-mapping>
+
+  <servlet>
+    <servlet-name>probes</servlet-name>
+    <servlet-class>dev.parley.console.ProbeServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>probes</servlet-name>
+    <url-pattern>/metrics</url-pattern>
+    <url-pattern>/health</url-pattern>
+  </servlet-mapping>
+
+  <servlet>
+    <servlet-name>entrance</servlet-name>
+    <servlet-class>dev.parley.console.web.EntranceServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>entrance</servlet-name>
+    <url-pattern>/sign-in</url-pattern>
+    <url-pattern>/sign-in-failed</url-pattern>
+    <url-pattern>/sign-out</url-pattern>
+    <url-pattern>/problem</url-pattern>
+  </servlet-mapping>
+
+  <servlet>
+    <servlet-name>assets</servlet-name>
+    <servlet-class>dev.parley.console.web.AssetServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>assets</servlet-name>
+    <url-pattern>/assets/*</url-pattern>
+  </servlet-mapping>
+
+  <error-page>
+    <location>/problem</location>
+  </error-page>
+
+  <session-config>
+    <session-timeout>30</session-timeout>
+    <cookie-config>
+      <http-only>true</http-only>
+      <attribute>
+        <attribute-name>SameSite</attribute-name>
+        <attribute-value>Lax</attribute-value>
+      </attribute>
+    </cookie-config>
+    <tracking-mode>COOKIE</tracking-mode>
+  </session-config>
+
+  <login-config>
+    <auth-method>FORM</auth-method>
+    <form-login-config>
+      <form-login-page>/sign-in</form-login-page>
+      <form-error-page>/sign-in-failed</form-error-page>
+    </form-login-config>
+  </login-config>
+
+  <!-- Servers give a role to the group of the same name, so these are names that no existing group has by chance. -->
+  <security-role>
+    <role-name>parley-viewer</role-name>
+  </security-role>
+  <security-role>
+    <role-name>parley-operator</role-name>
+  </security-role>
+
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Pages</web-resource-name>
+      <url-pattern>/*</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>parley-viewer</role-name>
+      <role-name>parley-operator</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Actions</web-resource-name>
+      <url-pattern>/action</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>parley-operator</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <!-- A scraper cannot fill in a form, so the probes hand its Basic credentials to the container themselves. -->
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Outside the form</web-resource-name>
+      <url-pattern>/assets/*</url-pattern>
+      <url-pattern>/sign-in</url-pattern>
+      <url-pattern>/sign-in-failed</url-pattern>
+      <url-pattern>/sign-out</url-pattern>
+      <url-pattern>/problem</url-pattern>
+      <url-pattern>/metrics</url-pattern>
+      <url-pattern>/health</url-pattern>
+    </web-resource-collection>
+  </security-constraint>
+</web-app>
