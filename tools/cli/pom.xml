@@ -47,7 +47,7 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
-    <!-- parley micro runs these two as files. The adapter is named here so that it is built first. -->
+    <!-- parley micro runs these as files. Ours are named here so that they are built first. -->
     <dependency>
       <groupId>fish.payara.extras</groupId>
       <artifactId>payara-micro</artifactId>
@@ -60,6 +60,19 @@
       <version>${project.version}</version>
       <type>pom</type>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-console</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -135,6 +148,14 @@
                   <version>${project.version}</version>
                   <type>rar</type>
                   <destFileName>parley.rar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>dev.parley</groupId>
+                  <artifactId>parley-console</artifactId>
+                  <version>${project.version}</version>
+                  <type>war</type>
+                  <destFileName>parley-console.war</destFileName>
                   <overWrite>true</overWrite>
                 </artifactItem>
               </artifactItems>

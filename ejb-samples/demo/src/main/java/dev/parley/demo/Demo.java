@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
 import org.apache.commons.io.file.PathUtils;
 
 /**
@@ -20,13 +23,25 @@ public final class Demo {
         Path directory = Files.createTempDirectory(Build.HOME.resolve("ejb-samples/demo/target"), "run");
 
         System.out.println("Starting Payara Micro with " + Build.HOME.relativize(Build.RAR) + " and the order sample");
+        boolean keep = Boolean.getBoolean("demo.keep");
+        String password = UUID.randomUUID().toString();
+        List<Object> options = new ArrayList<>(
+                List.of("--deploy", war, "--datasource", Build.SAMPLES_DATA_SOURCE, "--lib", Build.DERBY_JARS));
+        if (keep) {
+            // A temporary directory is readable by its owner alone.
+            Path users = Files.writeString(directory.resolve("users.properties"), "demo = operator, " + password);
+            options.addAll(List.of("--console", users));
+        }
         Verdict verdict;
-        try (LaunchedServer server = LaunchedServer.launch(
-                directory, "--deploy", war, "--datasource", Build.SAMPLES_DATA_SOURCE, "--lib", Build.DERBY_JARS)) {
+        try (LaunchedServer server = LaunchedServer.launch(directory, options.toArray())) {
             URI shop = server.awaitReady().resolve("orders/");
+            if (keep) {
+                System.out.println("The console is at " + shop.resolve("/parley-console/")
+                        + " for the user demo with the password " + password);
+            }
             System.out.println("Placing " + orders + " orders at " + shop + "orders");
             verdict = new OrderRun(new Http(shop)).run(orders);
-            if (Boolean.getBoolean("demo.keep")) {
+            if (keep) {
                 System.out.println(verdict.summary());
                 keepRunning(server, shop);
             }

@@ -64,6 +64,13 @@ public final class MicroCommand implements Callable<Integer> {
     @Option(names = "--adapter", paramLabel = "NAME=VALUE", description = "An adapter property. May be repeated.")
     Map<String, String> adapterProperties = new TreeMap<>();
 
+    @Option(
+            names = "--console",
+            paramLabel = "USERS",
+            description = "Serve the console, for the users in this file: lines of 'NAME = viewer|operator, PASSWORD'.")
+    @Nullable
+    Path consoleUsers;
+
     @Option(names = "--port", description = "The HTTP port, or 0 for any free one. Default: ${DEFAULT-VALUE}.")
     int port = 8080;
 
@@ -118,6 +125,13 @@ public final class MicroCommand implements Callable<Integer> {
         Path payaraJar = existing(payara != null ? payara : besideThisJar("payara-micro.jar"), "--payara");
         Path adapter = existing(rar != null ? rar : besideThisJar("parley.rar"), "--rar");
         List<String> archives = allExisting(applications, "--deploy");
+        ConsoleUsers users = ConsoleUsers.NONE;
+        if (consoleUsers != null) {
+            users = ConsoleUsers.read(existing(consoleUsers, "--console"), System.getenv());
+            archives.add(
+                    0,
+                    existing(besideThisJar("parley-console.war"), "--console").toString());
+        }
         List<DataSourceFile> dataSources = new ArrayList<>();
         for (Path file : dataSourceFiles) {
             dataSources.add(DataSourceFile.read(existing(file, "--datasource")));
@@ -141,11 +155,13 @@ public final class MicroCommand implements Callable<Integer> {
             Map<String, String> properties = pinResources(state, dataSources, patience);
             new LogSafeguard(state.transactionLog()).engage();
             Path scratch = state.newScratchDirectory();
+            List<List<String>> resources = new ArrayList<>(users.commands(scratch));
+            resources.addAll(RecoveryRecipe.resources(adapter, properties, dataSources));
             BootPlan plan = new BootPlan(
                     scratch.resolve("payara").toString(),
                     microOptions,
                     RecoveryRecipe.beforeBoot(address, state.serverName(), state.transactionLog()),
-                    RecoveryRecipe.resources(adapter, properties, dataSources),
+                    resources,
                     state.transactionLog().toString(),
                     RecoveryRecipe.pools(dataSources),
                     patience,
