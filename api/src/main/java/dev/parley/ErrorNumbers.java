@@ -8,6 +8,9 @@ public final class ErrorNumbers {
 
     /** No queue, service or message type has this name. */
     public static final int UNKNOWN_OBJECT = 208;
+    /** The remote identity lacks a permission. The message says what to grant. */
+    public static final int PERMISSION_DENIED = 229;
+
     /** No database has this name. */
     public static final int UNKNOWN_DATABASE = 911;
     /** The transaction was rolled back to break a deadlock. */
@@ -78,6 +81,12 @@ public final class ErrorNumbers {
 
     /** Negated, the code of the Error that fails a dialog whose two instances disagree about its past, after a restore. */
     public static final int DIALOG_DIVERGED = 60013;
+
+    /** The transaction was rolled back because its connection to the broker was lost, or the broker failed over. */
+    public static final int CONNECTION_LOST = 60040;
+
+    /** A remote client is at one of its limits on threads, transactions, listeners and uncommitted bytes. */
+    public static final int CLIENT_LIMIT = 60041;
 
     private ErrorNumbers() {}
 }

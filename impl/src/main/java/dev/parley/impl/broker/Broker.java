@@ -27,6 +27,14 @@ public interface Broker extends AutoCloseable {
     /** Starts a transaction that covers the broker alone. It costs nothing until it is used. */
     LocalWork begin();
 
+    /**
+     * As {@link #begin()}, for a caller that commits straight after its statements and gives up at the first error. A
+     * statement with no result may then report its error from a later call, which saves a proxy a round trip.
+     */
+    default LocalWork beginImplicit() {
+        return begin();
+    }
+
     /** The broker-wide table of XA branches. */
     Branches branches();
 

@@ -4,6 +4,7 @@ import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.Work;
+import dev.parley.impl.remote.BranchScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -276,7 +277,10 @@ public final class BranchResource implements XAResource {
         }
     }
 
-    /** The start of a scan gets every branch, since some managers call on until the answer is empty. */
+    /**
+     * The start of a scan gets every branch, since some managers call on until the answer is empty. Those of remote
+     * identities are left out: a manager with the same name would roll them back as its own orphans.
+     */
     @Override
     public Xid[] recover(int flags) throws XAException {
         if ((flags & ~(TMSTARTRSCAN | TMENDRSCAN)) != 0) {
@@ -285,7 +289,9 @@ public final class BranchResource implements XAResource {
         try {
             return (flags & TMSTARTRSCAN) == 0
                     ? new Xid[0]
-                    : branches().recover().toArray(Xid[]::new);
+                    : branches().recover().stream()
+                            .filter(xid -> !BranchScope.isScoped(xid))
+                            .toArray(Xid[]::new);
         } catch (RuntimeException e) {
             throw failure(XAException.XAER_RMFAIL, e);
         }

@@ -101,7 +101,7 @@ public final class PhysicalConnection {
         if (current != null) {
             return statement.apply(current);
         }
-        LocalWork own = broker.begin();
+        LocalWork own = broker.beginImplicit();
         try {
             T result = statement.apply(own);
             own.commit();

@@ -1,19 +1,21 @@
 package dev.parley.impl.remote;
 
+import com.google.protobuf.ByteString;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.network.Channel;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,9 +41,11 @@ public final class ControlSocket implements AutoCloseable {
     private final Path directory;
     private final Path socket;
     private final ServerSocketChannel listener;
-    private final Set<ServedConnection> connections = ConcurrentHashMap.newKeySet();
+    private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
+    private final BrokerServer server;
 
-    private ControlSocket(Path directory) throws IOException {
+    private ControlSocket(Path directory, BrokerServer server) throws IOException {
+        this.server = server;
         this.directory = directory;
         Path inside = directory.resolve(NAME);
         socket = inside.toString().getBytes(StandardCharsets.UTF_8).length <= MAX_PATH_BYTES
@@ -54,13 +58,14 @@ public final class ControlSocket implements AutoCloseable {
      * Serves a broker that has the directory locked.
      *
      * @param identityFile the store's file whose readers are admitted
-     * @param threads runs one task until this is closed, and two for each connection
+     * @param threads runs one task until this is closed, and a few for each connection
      */
     public static ControlSocket listen(Path directory, Path identityFile, Broker broker, Executor threads)
             throws IOException {
-        ControlSocket control = new ControlSocket(directory.toAbsolutePath());
+        ControlSocket control = new ControlSocket(
+                directory.toAbsolutePath(), new BrokerServer(broker, BrokerServer.LARGEST_BODY_BYTES, threads));
         try {
-            control.start(identityFile, broker, threads);
+            control.start(identityFile, threads);
             return control;
         } catch (IOException | RuntimeException e) {
             control.close();
@@ -79,9 +84,8 @@ public final class ControlSocket implements AutoCloseable {
                     Files.isDirectory(directory) ? ControlFile.read(directory).orElse(null) : null;
             return file == null
                     ? Optional.empty()
-                    : Optional.of(new RemoteBroker(
-                            () -> SocketChannel.open(UnixDomainSocketAddress.of(file.socket())),
-                            file.secret().getBytes(StandardCharsets.UTF_8)));
+                    : Optional.of(RemoteBroker.connect(
+                            () -> LocalChannel.dial(file), ControlSocket::startDaemon, Duration.ZERO));
         } catch (AccessDeniedException e) {
             throw new BrokerException(
                     ErrorNumbers.STORE_REFUSED,
@@ -108,7 +112,8 @@ public final class ControlSocket implements AutoCloseable {
         }
         try {
             listener.close();
-            connections.forEach(ServedConnection::close);
+            connections.forEach(Channel::close);
+            server.close();
             ControlFile.delete(directory);
             Files.deleteIfExists(socket);
             if (!socket.startsWith(directory)) {
@@ -119,7 +124,7 @@ public final class ControlSocket implements AutoCloseable {
         }
     }
 
-    private void start(Path identityFile, Broker broker, Executor threads) throws IOException {
+    private void start(Path identityFile, Executor threads) throws IOException {
         byte[] random = new byte[32];
         new SecureRandom().nextBytes(random);
         ControlFile file = new ControlFile(socket, HexFormat.of().formatHex(random));
@@ -130,13 +135,13 @@ public final class ControlSocket implements AutoCloseable {
             ControlFile.shareWithReaders(identityFile, Objects.requireNonNull(socket.getParent()), "EXECUTE");
         }
         file.write(directory, identityFile);
-        threads.execute(() -> accept(broker, file.secret().getBytes(StandardCharsets.UTF_8), threads));
+        threads.execute(() -> accept(file.secret().getBytes(StandardCharsets.UTF_8), threads));
     }
 
-    private void accept(Broker broker, byte[] secret, Executor threads) {
+    private void accept(byte[] secret, Executor threads) {
         while (listener.isOpen()) {
             try {
-                serve(new ServedConnection(listener.accept(), broker, secret), threads);
+                serve(new LocalChannel(listener.accept(), ByteString.EMPTY), secret, threads);
             } catch (IOException e) {
                 if (listener.isOpen()) {
                     LOG.log(System.Logger.Level.WARNING, "The control socket cannot accept a connection", e);
@@ -146,7 +151,13 @@ public final class ControlSocket implements AutoCloseable {
         }
     }
 
-    private void serve(ServedConnection connection, Executor threads) {
+    private static void startDaemon(Runnable task) {
+        Thread thread = new Thread(task, "parley-control");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void serve(Channel connection, byte[] secret, Executor threads) {
         Runnable drop = () -> {
             connection.close();
             connections.remove(connection);
@@ -159,7 +170,7 @@ public final class ControlSocket implements AutoCloseable {
         try {
             threads.execute(() -> {
                 try {
-                    connection.serve(threads);
+                    server.serveWithSecret(connection, secret);
                 } finally {
                     drop.run();
                 }

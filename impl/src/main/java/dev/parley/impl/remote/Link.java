@@ -1,122 +1,269 @@
 package dev.parley.impl.remote;
 
-import com.google.protobuf.ByteString;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
-import dev.parley.OutcomeUnknownException;
-import dev.parley.TransactionRolledBackException;
-import dev.parley.impl.catalog.Catalog;
-import dev.parley.impl.remote.wire.Call;
-import dev.parley.impl.remote.wire.Hello;
+import dev.parley.impl.broker.LogText;
+import dev.parley.impl.network.Channel;
+import dev.parley.impl.remote.wire.ReaderStart;
 import dev.parley.impl.remote.wire.Reply;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
-import java.nio.channels.ByteChannel;
-import java.util.Arrays;
-import java.util.Objects;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The client's end of one connection, for one call at a time. Losing it rolls its transaction back. */
-final class Link implements AutoCloseable {
+/** Keeps a client connected to one broker, dialling again whenever the connection is lost. */
+final class Link {
+    private static final System.Logger LOG = System.getLogger(Link.class.getName());
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** Runs a call on some link. */
-    interface Caller {
-        @Nullable
-        Object call(Call.Target target, Method method, @Nullable Object[] arguments);
+    /** Told of each connection, on the thread that reads it. It must not block. */
+    interface Observer {
+        void connected(Connection connection);
+
+        void readerStarted(Connection connection, ReaderStart start);
     }
 
-    final UUID brokerId;
-    final Session session = proxy(Session.class, Call.Target.SESSION, this::call);
+    /** One call's tries. Its time runs from its first failure, and ends sooner if the broker has long been away. */
+    final class Tries {
+        private long deadline;
+        private long pause;
 
-    private final Wire wire;
-    private @Nullable Catalog lastCatalog;
-    private volatile boolean broken;
+        /** @throws BrokerException if the broker does not come back in time */
+        Connection connection() {
+            Connection connection = current;
+            return connection != null && !connection.isLost() ? connection : awaitConnection();
+        }
 
-    Link(ByteChannel channel, byte[] secret) throws IOException {
-        wire = new Wire(channel);
+        /** After a failure that may pass: waits a little, and tells whether there is time for another try. */
+        boolean again() {
+            long now = System.nanoTime();
+            if (pause == 0) {
+                deadline = now + patienceNanos;
+            }
+            long left = deadline - now;
+            pause = Math.min(pause == 0 ? 1_000_000 : 2 * pause, LONGEST_PAUSE_NANOS);
+            return left > 0 && rest(Math.min(pause, left));
+        }
+    }
+
+    private final RemoteBroker.Dialer dialer;
+    private final Executor threads;
+    private final long patienceNanos;
+    private final UUID client = UUID.randomUUID();
+    private final CountDownLatch closing = new CountDownLatch(1);
+
+    // Changed under this object's monitor.
+    private volatile @Nullable Connection current;
+    private volatile @Nullable UUID brokerId;
+    private @Nullable Channel greeting;
+    private @Nullable Exception lastFailure;
+    private long awaySince = System.nanoTime();
+
+    Link(RemoteBroker.Dialer dialer, @Nullable UUID expectedId, Executor threads, Duration patience) {
+        this.dialer = dialer;
+        this.threads = threads;
+        brokerId = expectedId;
+        patienceNanos = TimeUnit.NANOSECONDS.convert(patience);
+    }
+
+    /** Dials once, on this thread. */
+    void connect() throws IOException {
+        Channel channel = null;
+        Connection made = null;
         try {
-            wire.write(Hello.newBuilder()
-                    .setVersion(Wire.VERSION)
-                    .setSecret(ByteString.copyFrom(secret))
-                    .build());
-            brokerId = UUID.fromString(answer().getResult().getText());
+            channel = dialer.dial();
+            noteGreeting(channel);
+            made = new Connection(channel, client, threads);
+            publish(made);
         } catch (IOException | RuntimeException e) {
-            wire.close();
+            if (made != null) {
+                made.close(e);
+            } else if (channel != null) {
+                channel.close();
+            }
+            noteFailure(e);
             throw e;
         }
     }
 
-    static <T> T proxy(Class<T> type, Call.Target target, Caller caller) {
-        InvocationHandler handler = (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
-                ? method.invoke(caller, arguments)
-                : caller.call(target, method, arguments == null ? new Object[0] : arguments);
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    /** Reads and reconnects in the background, until this is closed. */
+    void start(Observer observer) {
+        threads.execute(() -> keepConnected(observer));
     }
 
+    UUID brokerId() {
+        UUID id = brokerId;
+        return id != null ? id : awaitConnection().brokerId;
+    }
+
+    /** Null while the broker is away. */
     @Nullable
-    Object call(Call.Target target, Method method, @Nullable Object[] arguments) {
-        Call.Builder call = Call.newBuilder().setTarget(target).setMethod(method.getName());
-        Arrays.stream(arguments).map(Values::encode).forEachOrdered(call::addArguments);
-        boolean sent = false;
-        try {
-            wire.write(call.build());
-            sent = true;
-            return Values.decode(answer().getResult(), method.getGenericReturnType());
-        } catch (IOException e) {
-            close();
-            boolean commits = target == Call.Target.WORK ? method.getName().equals("commit") : isAction(target, method);
-            if (sent && commits) {
-                throw new OutcomeUnknownException("The connection to the broker was lost before it answered: " + e, e);
+    Connection current() {
+        Connection connection = current;
+        return connection == null || connection.isLost() ? null : connection;
+    }
+
+    Tries tries() {
+        return new Tries();
+    }
+
+    /** Makes a call that is safe to repeat, through reconnections and reloads. */
+    @Nullable
+    Object repeat(Operation operation, @Nullable Object... arguments) {
+        Tries tries = tries();
+        while (true) {
+            try {
+                Reply reply = tries.connection().call(operation, arguments);
+                if (!Refusals.isPassing(reply.getRefusal()) || !tries.again()) {
+                    return Connection.resultOf(reply, operation);
+                }
+            } catch (IOException lost) {
+                if (!tries.again()) {
+                    throw unavailable(lost);
+                }
             }
-            throw Thread.currentThread().isInterrupted()
-                    ? new TransactionRolledBackException(
-                            ErrorNumbers.INTERRUPTED, "The call was interrupted, which rolled its transaction back.")
-                    : new BrokerException(
-                            ErrorNumbers.UNAVAILABLE,
-                            "The connection to the broker was lost, and any open transaction rolled back: " + e,
-                            e);
         }
     }
 
-    Catalog catalog(boolean ofTransaction) {
-        session.catalog(ofTransaction).ifPresent(objects -> {
-            Catalog catalog = new Catalog();
-            objects.forEach(catalog::put);
-            lastCatalog = catalog;
-        });
-        return Objects.requireNonNull(lastCatalog);
+    static BrokerException unavailable(IOException lost) {
+        return new BrokerException(ErrorNumbers.UNAVAILABLE, String.valueOf(lost.getMessage()), lost);
     }
 
-    boolean isBroken() {
-        return broken;
+    boolean isPatient() {
+        return patienceNanos > 0;
     }
 
-    @Override
-    public void close() {
-        broken = true;
-        wire.close();
-    }
-
-    /** An operator's action commits by itself. */
-    private static boolean isAction(Call.Target target, Method method) {
-        return (target == Call.Target.FAILURES || target == Call.Target.DEAD_LETTERS || target == Call.Target.IN_DOUBT)
-                && !method.getName().equals("list");
-    }
-
-    private Reply answer() throws IOException {
-        Reply reply = Reply.parseFrom(wire.read(Wire.MAX_FRAME_BYTES));
-        if (!reply.hasRefusal()) {
-            return reply;
+    /** Sleeps, and tells whether it did so undisturbed by a close or an interrupt. */
+    boolean rest(long nanos) {
+        try {
+            return !closing.await(nanos, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
         }
-        Reply.Refusal refusal = reply.getRefusal();
-        BrokerException plain = new BrokerException(refusal.getNumber(), refusal.getMessage());
-        throw switch (refusal.getKind()) {
-            case ROLLED_BACK -> new TransactionRolledBackException(refusal.getNumber(), refusal.getMessage());
-            case OUTCOME_UNKNOWN -> new OutcomeUnknownException(refusal.getMessage(), plain);
-            case REFUSED, UNRECOGNIZED -> plain;
-        };
+    }
+
+    /** Drops the connection, or the one that is being made. */
+    void drop(String reason) {
+        Channel half;
+        Connection whole;
+        synchronized (this) {
+            half = greeting;
+            whole = current;
+            notifyAll();
+        }
+        if (whole != null) {
+            whole.close(new IOException(reason));
+        } else if (half != null) {
+            half.close();
+        }
+    }
+
+    void close() {
+        closing.countDown();
+        drop("The client has been closed");
+    }
+
+    boolean isClosed() {
+        return closing.getCount() == 0;
+    }
+
+    private void keepConnected(Observer observer) {
+        long pause = FIRST_PAUSE_NANOS;
+        do {
+            Connection connection = current;
+            if (connection != null) {
+                serve(connection, observer);
+                pause = FIRST_PAUSE_NANOS;
+            }
+            if (!rest(pause)) {
+                return;
+            }
+            pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
+            try {
+                connect();
+                LOG.log(Level.INFO, "Connected to the broker {0}", brokerId);
+            } catch (IOException | RuntimeException e) {
+                LOG.log(Level.DEBUG, "Cannot reach the broker", e);
+            }
+        } while (!isClosed());
+    }
+
+    private void serve(Connection connection, Observer observer) {
+        observer.connected(connection);
+        connection.read(start -> observer.readerStarted(connection, start));
+        synchronized (this) {
+            current = null;
+            awaySince = System.nanoTime();
+            lastFailure = connection.loss();
+            notifyAll();
+        }
+        if (!isClosed()) {
+            LOG.log(
+                    Level.WARNING,
+                    "{0}. Unprepared work is rolled back. Reconnecting",
+                    connection.loss().getMessage());
+        }
+    }
+
+    private synchronized void noteGreeting(Channel channel) throws IOException {
+        greeting = channel;
+        if (isClosed()) {
+            throw new IOException("The client has been closed");
+        }
+    }
+
+    private synchronized void publish(Connection made) throws IOException {
+        UUID expected = brokerId;
+        if (expected != null && !expected.equals(made.brokerId)) {
+            throw new BrokerException(
+                    ErrorNumbers.STORE_REFUSED,
+                    "The broker that answers has the store " + made.brokerId + ", but this client's is " + expected
+                            + ". Another store knows nothing of its transactions.");
+        }
+        if (isClosed()) {
+            throw new IOException("The client has been closed");
+        }
+        brokerId = made.brokerId;
+        current = made;
+        greeting = null;
+        notifyAll();
+    }
+
+    /** Each new cause is logged once. */
+    private synchronized void noteFailure(Exception failure) {
+        if (lastFailure != null && !isClosed() && !failure.toString().equals(lastFailure.toString())) {
+            LOG.log(Level.WARNING, "Cannot reach the broker yet: {0}", LogText.oneLine(failure.toString()));
+        }
+        lastFailure = failure;
+        greeting = null;
+    }
+
+    private synchronized Connection awaitConnection() {
+        long start = System.nanoTime();
+        while (!isClosed()) {
+            Connection connection = current;
+            if (connection != null && !connection.isLost()) {
+                return connection;
+            }
+            long left = patienceNanos - (System.nanoTime() - (connection == null ? awaySince : start));
+            if (left <= 0 || System.nanoTime() - start >= patienceNanos) {
+                Exception cause = connection == null ? lastFailure : connection.loss();
+                throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The broker cannot be reached: " + cause, cause);
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new BrokerException(
+                        ErrorNumbers.INTERRUPTED, "The thread was interrupted while it waited for the broker", e);
+            }
+        }
+        throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The connection to the broker has been closed");
     }
 }

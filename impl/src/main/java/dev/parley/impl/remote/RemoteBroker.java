@@ -2,6 +2,7 @@ package dev.parley.impl.remote;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.OutcomeUnknownException;
 import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetters;
 import dev.parley.admin.Failures;
@@ -13,164 +14,203 @@ import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.CommitMarks;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Subscription;
 import dev.parley.impl.catalog.Catalog;
-import dev.parley.impl.remote.wire.Call;
+import dev.parley.impl.network.Channel;
+import dev.parley.impl.remote.Operation.Target;
+import dev.parley.impl.remote.wire.Reply;
+import dev.parley.impl.remote.wire.Request;
 import java.io.IOException;
-import java.nio.channels.ByteChannel;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.Set;
+import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker in another process, with local transactions and administration. Each transaction, and each call outside one,
- * has a connection to itself for as long as it lasts, so that none waits behind another.
+ * A broker in another process. All threads share one connection, which is made again whenever it is lost. Unprepared
+ * work ends with its connection. Everything else waits for the next: work that has not begun, the outcome of a commit,
+ * phase two, recovery and subscriptions.
  */
 public final class RemoteBroker implements Broker {
+    /** Long enough for a fail-over, and shorter than a transaction manager's patience. */
+    public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
 
-    interface Dialer {
-        ByteChannel dial() throws IOException;
+    private static final System.Logger LOG = System.getLogger(RemoteBroker.class.getName());
+    private static final Operation CATALOG = Operations.named(Target.BROKER, "catalog");
+    private static final Operation BACK_UP = Operations.named(Target.BROKER, "backUpTo");
+    private static final Duration LONGEST_FAREWELL = Duration.ofSeconds(1);
+
+    /** Opens a channel to wherever the broker is now. It is asked again for each reconnection, by one thread at a time. */
+    public interface Dialer {
+        /** Must return or fail within a bounded time. */
+        Channel dial() throws IOException;
     }
 
-    private final Dialer dialer;
-    private final byte[] secret;
-    private final UUID id;
-    private final Set<Link> open = ConcurrentHashMap.newKeySet();
-    private final ConcurrentLinkedQueue<Link> idle = new ConcurrentLinkedQueue<>();
-    private volatile boolean closed;
+    final CatalogCache catalogs = new CatalogCache();
 
-    RemoteBroker(Dialer dialer, byte[] secret) throws IOException {
-        this.dialer = dialer;
-        this.secret = secret;
-        Link first = new Link(dialer.dial(), secret);
-        id = first.brokerId;
-        open.add(first);
-        idle.add(first);
+    private final Link link;
+    private final Marks marks;
+    private final RemoteBranches branches;
+    private final RemoteSubscriptions subscriptions;
+
+    private RemoteBroker(Link link, Executor threads) {
+        this.link = link;
+        marks = new Marks(link);
+        branches = new RemoteBranches(link, marks, threads);
+        subscriptions = new RemoteSubscriptions(link, marks, branches, threads);
+        try {
+            link.start(subscriptions);
+        } catch (RuntimeException e) {
+            link.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Connects now, or fails.
+     *
+     * @param threads runs two tasks until this is closed, and short ones after a reconnection
+     * @param patience how long after losing the broker calls wait for it. With zero they fail at once
+     */
+    public static RemoteBroker connect(Dialer dialer, Executor threads, Duration patience) throws IOException {
+        Link link = new Link(dialer, null, threads, patience);
+        link.connect();
+        return new RemoteBroker(link, threads);
+    }
+
+    /**
+     * As {@link #connect}, but a broker that is away is no failure: the client goes on dialling.
+     *
+     * @param expectedId the only store to accept, or null for the one that answers first. Until one has, {@link #id()}
+     *     then waits like any other call
+     */
+    public static RemoteBroker open(Dialer dialer, @Nullable UUID expectedId, Executor threads, Duration patience) {
+        Link link = new Link(dialer, expectedId, threads, patience);
+        try {
+            link.connect();
+        } catch (IOException | BrokerException e) {
+            LOG.log(System.Logger.Level.WARNING, "Cannot reach the broker yet: {0}", LogText.oneLine(e.toString()));
+        }
+        return new RemoteBroker(link, threads);
+    }
+
+    /** Whether there is a connection now. */
+    public boolean isConnected() {
+        return link.current() != null;
+    }
+
+    /** Gives the present connection up and dials again, for one who knows that the broker has moved. */
+    public void reconnect() {
+        link.drop("The broker has moved");
     }
 
     @Override
     public UUID id() {
-        return id;
+        return link.brokerId();
     }
 
     @Override
     public Catalog catalog() {
-        return Objects.requireNonNull(onAnyLink(link -> link.catalog(false)));
+        return catalogs.fetch(version -> link.repeat(CATALOG, version));
     }
 
     @Override
     public LocalWork begin() {
-        return new RemoteWork(this);
+        return RemoteWork.local(new RemoteTransaction(link, marks), this);
+    }
+
+    @Override
+    public LocalWork beginImplicit() {
+        RemoteTransaction transaction = new RemoteTransaction(link, marks);
+        transaction.deferStatements();
+        return RemoteWork.local(transaction, this);
     }
 
     @Override
     public Branches branches() {
-        throw serverOnly("XA transactions");
+        return branches;
     }
 
+    /** While the broker is away this succeeds, and a later refusal is logged and tried again. */
     @Override
     public Subscription subscribe(Binding binding, Consumer<QueueReader> starter) {
-        throw serverOnly("Listeners");
+        return subscriptions.subscribe(binding, starter);
     }
 
     @Override
     public Views views() {
-        return proxy(Views.class, Call.Target.VIEWS);
+        return administration(Views.class);
     }
 
     @Override
     public Monitoring monitoring() {
-        return proxy(Monitoring.class, Call.Target.MONITORING);
+        return administration(Monitoring.class);
     }
 
     @Override
     public Controls controls() {
-        return proxy(Controls.class, Call.Target.CONTROLS);
-    }
-
-    @Override
-    public CommitMarks commitMarks() {
-        throw serverOnly("Commit marks");
+        return administration(Controls.class);
     }
 
     @Override
     public Failures failures() {
-        return proxy(Failures.class, Call.Target.FAILURES);
+        return administration(Failures.class);
     }
 
     @Override
     public DeadLetters deadLetters() {
-        return proxy(DeadLetters.class, Call.Target.DEAD_LETTERS);
+        return administration(DeadLetters.class);
     }
 
     @Override
     public InDoubtTransactions inDoubt() {
-        return proxy(InDoubtTransactions.class, Call.Target.IN_DOUBT);
+        return administration(InDoubtTransactions.class);
     }
 
+    @Override
+    public CommitMarks commitMarks() {
+        throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "A proxy marks its own commits.");
+    }
+
+    /** The directory is one of the broker's machine. */
     @Override
     public void backUpTo(Path directory) {
-        onAnyLink(link -> {
-            link.session.backUpTo(directory.toAbsolutePath().toString());
-            return null;
-        });
+        act(BACK_UP, directory.toAbsolutePath().toString());
     }
 
-    /** Closes the connections. The broker goes on. */
+    /** Closes the connection. The broker goes on. */
     @Override
     public void close() {
-        closed = true;
-        open.forEach(Link::close);
-    }
-
-    Link take() {
-        Link link = idle.poll();
-        if (link == null && !closed) {
-            try {
-                link = new Link(dialer.dial(), secret);
-            } catch (IOException e) {
-                throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The broker no longer answers: " + e, e);
-            }
-            open.add(link);
+        Connection connection = link.current();
+        if (connection != null) {
+            marks.farewell()
+                    .ifPresent(call ->
+                            connection.send(Request.newBuilder().setCalls(call)).awaitAtMost(LONGEST_FAREWELL));
         }
-        if (link == null || closed) {
-            close();
-            throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The connection to the broker has been closed");
-        }
-        return link;
+        link.close();
     }
 
-    void giveBack(Link link) {
-        if (link.isBroken()) {
-            open.remove(link);
-        } else {
-            idle.add(link);
-        }
+    private <T> T administration(Class<T> type) {
+        return Operations.proxy(
+                type,
+                Target.ADMINISTRATION,
+                (operation, arguments) ->
+                        operation.onlyReads() ? link.repeat(operation, arguments) : act(operation, arguments));
     }
 
-    private <T> T proxy(Class<T> type, Call.Target target) {
-        return Link.proxy(
-                type, target, (called, method, arguments) -> onAnyLink(link -> link.call(called, method, arguments)));
-    }
-
-    private <T> @Nullable T onAnyLink(Function<Link, @Nullable T> call) {
-        Link link = take();
+    /** An operator's action commits by itself, so it is never repeated. */
+    private @Nullable Object act(Operation operation, @Nullable Object... arguments) {
+        Reply reply;
         try {
-            return call.apply(link);
-        } finally {
-            giveBack(link);
+            reply = link.tries().connection().call(operation, arguments);
+        } catch (IOException lost) {
+            throw new OutcomeUnknownException(
+                    "The action got no answer, and may or may not have taken effect. " + lost.getMessage(), lost);
         }
-    }
-
-    private static BrokerException serverOnly(String what) {
-        return new BrokerException(
-                ErrorNumbers.ILLEGAL_USE, what + " are for the process that has the data directory open.");
+        return Connection.resultOf(reply, operation);
     }
 }

@@ -1,219 +1,122 @@
 package dev.parley.impl.remote;
 
-import dev.parley.Body;
 import dev.parley.BrokerException;
-import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
-import dev.parley.Receive;
 import dev.parley.Savepoint;
-import dev.parley.TransactionRolledBackException;
-import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
-import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.catalog.Catalog;
-import dev.parley.impl.remote.wire.Call;
+import dev.parley.impl.remote.Operation.Target;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A local transaction of a remote broker. It holds a connection from its first statement to its end. */
-final class RemoteWork implements LocalWork {
+/** Presents a {@link RemoteTransaction} as work. Statements travel as they are; this has the rest. */
+final class RemoteWork implements InvocationHandler {
+    private static final Operation RECEIVE = Operations.named(Target.STATEMENTS, "receive");
+    private static final Operation LOCK_NEXT_GROUP = Operations.named(Target.STATEMENTS, "lockNextGroup");
+    private static final Operation IS_ACTIVE = Operations.named(Target.TRANSACTION, "isActive");
+    private static final Operation SAVEPOINT = Operations.named(Target.TRANSACTION, "savepoint");
+    private static final Operation ROLLBACK_TO = Operations.named(Target.TRANSACTION, "rollbackTo");
+    private static final Operation CATALOG = Operations.named(Target.TRANSACTION, "catalog");
+    private static final Operation LOCK_CATALOG = Operations.named(Target.TRANSACTION, "lockCatalog");
+    private static final Operation CHANGE_CATALOG = Operations.named(Target.TRANSACTION, "changeCatalog");
 
-    private record Mark(RemoteWork work, int number) implements Savepoint {}
+    private record Position(RemoteTransaction transaction, int number) implements Savepoint {}
 
-    private final RemoteBroker broker;
-    private final LocalWork far = Link.proxy(LocalWork.class, Call.Target.WORK, this::call);
+    private final RemoteTransaction transaction;
+    private final @Nullable RemoteBroker ofLocalWork;
 
-    /** Held during each call, so that a rollback from another thread can tell that one is under way. */
-    private final ReentrantLock calling = new ReentrantLock();
+    private RemoteWork(RemoteTransaction transaction, @Nullable RemoteBroker ofLocalWork) {
+        this.transaction = transaction;
+        this.ofLocalWork = ofLocalWork;
+    }
 
-    private volatile @Nullable Link link;
-    private volatile boolean ended;
+    static LocalWork local(RemoteTransaction transaction, RemoteBroker broker) {
+        return present(transaction, broker);
+    }
 
-    RemoteWork(RemoteBroker broker) {
-        this.broker = broker;
+    /** The work of a branch or a delivery, which answers {@code isActive} without asking the broker. */
+    static LocalWork managed(RemoteTransaction transaction) {
+        return present(transaction, null);
+    }
+
+    /** Whether a call that gave this result has left anything to commit, or a lock to rely on. */
+    static boolean hadEffect(Operation operation, @Nullable Object result) {
+        if (operation == RECEIVE || operation == LOCK_NEXT_GROUP) {
+            return !List.of().equals(result) && !Optional.empty().equals(result);
+        }
+        return operation.target != Target.TRANSACTION_VIEWS && operation != IS_ACTIVE && operation != CATALOG;
+    }
+
+    private static LocalWork present(RemoteTransaction transaction, @Nullable RemoteBroker broker) {
+        return Operations.proxy(
+                LocalWork.class, Target.STATEMENTS, transaction::call, new RemoteWork(transaction, broker));
     }
 
     @Override
-    public UUID beginDialog(@Nullable String database, Dialog dialog) {
-        return far.beginDialog(database, dialog);
+    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) {
+        switch (method.getName()) {
+            case "commit" -> transaction.commit();
+            case "rollback" -> transaction.rollback();
+            case "rollbackTo" -> rollbackTo(arguments[0]);
+            case "changeCatalog" -> changeCatalog(arguments[0]);
+            default -> {
+                return answer(method);
+            }
+        }
+        return null;
     }
 
-    @Override
-    public void send(List<UUID> handles, String type, Body body) {
-        far.send(handles, type, body);
+    private Object answer(Method method) {
+        return switch (method.getName()) {
+            case "isActive" -> isActive();
+            case "holdUntilCompletion" -> transaction.hold();
+            case "views" -> Operations.proxy(Views.class, Target.TRANSACTION_VIEWS, transaction::call);
+            case "savepoint" ->
+                new Position(transaction, (Integer) Objects.requireNonNull(transaction.call(SAVEPOINT)));
+            case "catalog" -> catalog();
+            default -> throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "A proxy marks its own commits.");
+        };
     }
 
-    @Override
-    public List<QueuedMessage> receive(@Nullable String database, Receive receive) {
-        return far.receive(database, receive);
+    private boolean isActive() {
+        if (ofLocalWork == null || !transaction.isActive()) {
+            return transaction.isActive();
+        }
+        try {
+            return Boolean.TRUE.equals(transaction.call(IS_ACTIVE));
+        } catch (BrokerException e) {
+            return false;
+        }
     }
 
-    @Override
-    public Optional<UUID> lockNextGroup(@Nullable String database, String queue, Duration wait) {
-        return far.lockNextGroup(database, queue, wait);
+    private void rollbackTo(Object savepoint) {
+        transaction.call(
+                ROLLBACK_TO,
+                savepoint instanceof Position position && position.transaction() == transaction
+                        ? position.number()
+                        : -1);
     }
 
-    @Override
-    public void end(UUID handle) {
-        far.end(handle);
+    private Catalog catalog() {
+        if (ofLocalWork != null && transaction.isUnused()) {
+            return ofLocalWork.catalog();
+        }
+        CatalogCache cache = ofLocalWork == null ? new CatalogCache() : ofLocalWork.catalogs;
+        return cache.fetch(version -> transaction.call(CATALOG, version));
     }
 
-    @Override
-    public void endWithError(UUID handle, int code, String description) {
-        far.endWithError(handle, code, description);
-    }
-
-    @Override
-    public void endWithCleanup(UUID handle) {
-        far.endWithCleanup(handle);
-    }
-
-    @Override
-    public void startTimer(UUID handle, Duration timeout) {
-        far.startTimer(handle, timeout);
-    }
-
-    @Override
-    public void move(UUID handle, UUID group) {
-        far.move(handle, group);
-    }
-
-    @Override
-    public void keepAsDeadLetter(QueuedMessage message, String reason) {
-        far.keepAsDeadLetter(message, reason);
-    }
-
-    @Override
-    public void failAllDialogs(int databaseId) {
-        far.failAllDialogs(databaseId);
-    }
-
-    @Override
-    public Savepoint savepoint() {
-        return new Mark(this, get(own -> own.session.savepoint()));
-    }
-
-    @Override
-    public void rollbackTo(Savepoint savepoint) {
-        run(own -> own.session.rollbackTo(savepoint instanceof Mark mark && mark.work() == this ? mark.number() : -1));
-    }
-
-    @Override
-    public Views views() {
-        return Link.proxy(Views.class, Call.Target.WORK_VIEWS, this::call);
-    }
-
-    @Override
-    public void markCommit(CommitMark mark) {
-        throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "A proxy marks its own commits.");
-    }
-
-    @Override
-    public boolean isActive() {
-        Link own = link;
-        return !ended && (own == null || (!own.isBroken() && far.isActive()));
-    }
-
-    /** A local transaction has no other resources to wait for. */
-    @Override
-    public Runnable holdUntilCompletion() {
-        return () -> {};
-    }
-
-    @Override
-    public Catalog catalog() {
-        return link == null ? broker.catalog() : get(own -> own.catalog(true));
-    }
-
-    @Override
-    public void changeCatalog(Consumer<Catalog> edit) {
-        run(own -> own.session.lockCatalog());
+    @SuppressWarnings("unchecked") // LocalWork declares the type.
+    private void changeCatalog(Object edit) {
+        transaction.call(LOCK_CATALOG);
         Catalog before = catalog();
         Catalog after = before.copy();
-        edit.accept(after);
-        run(own -> own.session.changeCatalog(after.changesSince(before)));
-    }
-
-    @Override
-    public void commit() {
-        try {
-            far.commit();
-        } finally {
-            finish();
-        }
-    }
-
-    @Override
-    public void rollback() {
-        Link own = link;
-        if (calling.tryLock()) {
-            try {
-                if (own != null && !ended) {
-                    far.rollback();
-                }
-            } catch (BrokerException e) {
-                // The broker rolls back the transaction of a connection that it has lost.
-                Objects.requireNonNull(own).close();
-            } finally {
-                calling.unlock();
-            }
-        } else if (own != null) {
-            own.close();
-        }
-        finish();
-    }
-
-    private void finish() {
-        ended = true;
-        calling.lock();
-        try {
-            Link own = link;
-            link = null;
-            if (own != null) {
-                broker.giveBack(own);
-            }
-        } finally {
-            calling.unlock();
-        }
-    }
-
-    private @Nullable Object call(Call.Target target, Method method, @Nullable Object[] arguments) {
-        return get(own -> Optional.ofNullable(own.call(target, method, arguments)))
-                .orElse(null);
-    }
-
-    private void run(Consumer<Link> call) {
-        get(own -> {
-            call.accept(own);
-            return true;
-        });
-    }
-
-    private <T> T get(Function<Link, T> call) {
-        calling.lock();
-        try {
-            if (ended) {
-                throw new TransactionRolledBackException(
-                        ErrorNumbers.ROLLED_BACK, "The transaction has already ended.");
-            }
-            Link own = link;
-            if (own == null) {
-                own = broker.take();
-                link = own;
-                own.session.begin();
-            }
-            return call.apply(own);
-        } finally {
-            calling.unlock();
-        }
+        ((Consumer<Catalog>) edit).accept(after);
+        transaction.call(CHANGE_CATALOG, after.changesSince(before));
     }
 }

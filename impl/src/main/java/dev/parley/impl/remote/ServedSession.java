@@ -1,157 +1,205 @@
 package dev.parley.impl.remote;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.ExtensionRegistryLite;
+import com.google.protobuf.Parser;
+import com.google.protobuf.WireFormat;
 import dev.parley.BrokerException;
-import dev.parley.ErrorNumbers;
-import dev.parley.OutcomeUnknownException;
-import dev.parley.Savepoint;
 import dev.parley.TransactionRolledBackException;
-import dev.parley.admin.Controls;
-import dev.parley.admin.DeadLetters;
-import dev.parley.admin.Failures;
-import dev.parley.admin.InDoubtTransactions;
-import dev.parley.admin.Monitoring;
-import dev.parley.admin.Views;
-import dev.parley.impl.broker.Broker;
-import dev.parley.impl.broker.LocalWork;
-import dev.parley.impl.catalog.Catalog;
-import dev.parley.impl.catalog.CatalogChange;
-import dev.parley.impl.catalog.CatalogObject;
-import dev.parley.impl.remote.wire.Call;
+import dev.parley.impl.broker.Work;
+import dev.parley.impl.network.Channel;
+import dev.parley.impl.remote.Operation.Target;
+import dev.parley.impl.remote.wire.Frame;
 import dev.parley.impl.remote.wire.Reply;
+import dev.parley.impl.remote.wire.Request;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the calls of one connection, on one thread. Any thread may {@link #abandon()} it. */
-final class ServedSession implements Session {
-
+/**
+ * The broker's end of one connection. The thread that reads it runs nothing that waits, so a rollback, an interrupt or
+ * the loss of the client is noticed even while its RECEIVE waits.
+ */
+final class ServedSession {
     private static final System.Logger LOG = System.getLogger(ServedSession.class.getName());
+    private static final Parser<Request> REQUESTS = DiscardUnknownFieldsParser.wrap(Request.parser());
 
-    private record Callee(Class<?> type, Object object) {}
+    /** For a request outside any transaction, from a client without full rights. */
+    private static final int MAX_SMALL_REQUEST_BYTES = 64 << 10;
 
-    private final Broker broker;
-    private final List<Savepoint> savepoints = new ArrayList<>();
-    private volatile LocalWork work;
-    private @Nullable Catalog lastSent;
+    private final BrokerServer server;
+    private final Channel channel;
+    private final Outbox outbox;
+    private final Lanes lanes;
+    private final Permissions permissions;
+    private final ServedBroker calls;
+    private final Holdings holdings;
 
-    ServedSession(Broker broker) {
-        this.broker = broker;
-        work = broker.begin();
+    /**
+     * @param client names the client across its connections
+     * @param identity null for full rights
+     */
+    ServedSession(BrokerServer server, Channel channel, String client, @Nullable String identity) {
+        this.server = server;
+        this.channel = channel;
+        outbox = new Outbox(channel);
+        lanes = new Lanes(channel.identity(), server.threads, this::fail);
+        permissions = new Permissions(server, identity);
+        holdings = new Holdings(server, permissions, new ServedMarks(server.broker, client));
+        calls = new ServedBroker(holdings, outbox, lanes);
     }
 
-    /** Rolls back, which also ends any wait of the connection's thread. */
-    void abandon() {
-        work.rollback();
+    /** Returns when the connection has ended. */
+    void serve() throws IOException {
+        try {
+            server.threads.execute(outbox);
+            while (true) {
+                readFrame();
+            }
+        } finally {
+            lanes.close();
+        }
     }
 
-    /** Throws for a call that makes no sense, after which the connection is dropped. */
-    Reply answer(Call call) throws IOException, IllegalAccessException {
-        Callee callee = callee(call.getTarget());
-        Method method = Stream.of(callee.type().getMethods())
-                .filter(candidate -> candidate.getName().equals(call.getMethod())
-                        && candidate.getParameterCount() == call.getArgumentsCount()
-                        && Modifier.isAbstract(candidate.getModifiers()))
-                .findFirst()
-                .orElseThrow(() -> new IOException("The call names no method"));
-        List<@Nullable Object> arguments = new ArrayList<>();
-        for (Type type : method.getGenericParameterTypes()) {
-            arguments.add(Values.decode(call.getArguments(arguments.size()), type));
+    /** Returns once the client holds nothing but its prepared work. Any thread may call it, and more than once. */
+    void close() {
+        outbox.close();
+        holdings.close();
+    }
+
+    /** One request at a time, so that a frame of many tiny ones cannot fill the heap. */
+    private void readFrame() throws IOException {
+        CodedInputStream frame =
+                Connection.withoutCopying(channel.read(server.maxRequestBytes + Outbox.SHARED_FRAME_BYTES));
+        for (int count = 0; !frame.isAtEnd(); count++) {
+            if (count == Outbox.MAX_ITEMS_IN_FRAME
+                    || WireFormat.getTagFieldNumber(frame.readTag()) != Frame.REQUESTS_FIELD_NUMBER) {
+                throw new IOException("The frame is not one that a client writes");
+            }
+            Request request = frame.readMessage(REQUESTS, ExtensionRegistryLite.getEmptyRegistry());
+            if (request.getThread() == 0) {
+                signal(request);
+            } else {
+                admit(request);
+            }
+        }
+    }
+
+    private void signal(Request request) throws IOException {
+        Input in = Input.ofRequest(request.getCalls(), false);
+        Operation operation = Operations.byId(in.readLong());
+        if (operation.target != Target.SIGNALS || request.getCalls().size() > MAX_SMALL_REQUEST_BYTES) {
+            throw new IOException(operation + " is no signal");
         }
         try {
-            return Reply.newBuilder()
-                    .setResult(Values.encode(method.invoke(callee.object(), arguments.toArray())))
-                    .build();
-        } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof BrokerException refusal) {
-                return refusal(refusal);
+            operation.invoke(calls, operation.readArguments(in));
+        } catch (XAException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private void admit(Request request) throws IOException {
+        long subject = request.getSubject();
+        ServedTransaction transaction = holdings.transaction(subject);
+        ServedReader reader = holdings.reader(subject);
+        try {
+            if (request.getOpens()) {
+                transaction = holdings.open(subject, null);
             }
-            LOG.log(System.Logger.Level.WARNING, "A remote call to " + method.getName() + " failed", e.getCause());
-            return refusal(
-                    new BrokerException(ErrorNumbers.ILLEGAL_USE, "The call failed in the broker: " + e.getCause()));
+            if (transaction != null) {
+                transaction.admit(request);
+            } else if (request.getCalls().size() > MAX_SMALL_REQUEST_BYTES && !permissions.isFull()) {
+                throw subject > 0 ? ServedTransaction.gone() : new IllegalArgumentException("The call is too large");
+            }
+            ServedTransaction own = transaction;
+            lanes.submit(request.getThread(), request.getNumber(), lane -> {
+                if (own != null) {
+                    own.pin.moveTo(lane);
+                } else if (reader != null) {
+                    reader.pin.moveTo(lane);
+                }
+                return () -> answer(request, own, reader);
+            });
+        } catch (BrokerException | IllegalArgumentException refusal) {
+            refuse(request, transaction, refusal);
         }
     }
 
-    static Reply refusal(BrokerException e) {
-        Reply.Refusal.Kind kind = e instanceof TransactionRolledBackException
-                ? Reply.Refusal.Kind.ROLLED_BACK
-                : e instanceof OutcomeUnknownException
-                        ? Reply.Refusal.Kind.OUTCOME_UNKNOWN
-                        : Reply.Refusal.Kind.REFUSED;
-        return Reply.newBuilder()
-                .setRefusal(Reply.Refusal.newBuilder()
-                        .setKind(kind)
-                        .setNumber(e.number())
-                        .setMessage(String.valueOf(e.getMessage())))
-                .build();
-    }
-
-    @Override
-    public void begin() {
-        work.rollback();
-        savepoints.clear();
-        work = broker.begin();
-    }
-
-    @Override
-    public Optional<List<CatalogObject>> catalog(boolean ofTransaction) {
-        Catalog catalog = ofTransaction ? work.catalog() : broker.catalog();
-        if (catalog == lastSent) {
-            return Optional.empty();
+    /** The client believes that the request has opened or closed its transaction, which is so in neither case. */
+    private void refuse(Request request, @Nullable ServedTransaction transaction, RuntimeException refusal) {
+        if (transaction != null) {
+            transaction.discard();
         }
-        lastSent = catalog;
-        return Optional.of(catalog.changesSince(new Catalog()).stream()
-                .map(change -> Objects.requireNonNull(change.after()))
-                .toList());
+        RuntimeException told = request.getSubject() > 0 && refusal instanceof BrokerException refused
+                ? new TransactionRolledBackException(refused.number(), String.valueOf(refused.getMessage()))
+                : refusal;
+        reply(request, Reply.newBuilder().setRefusal(Refusals.of(told)));
     }
 
-    @Override
-    public void lockCatalog() {
-        work.changeCatalog(unchanged -> {});
+    private void answer(Request request, @Nullable ServedTransaction transaction, @Nullable ServedReader reader) {
+        Reply.Builder reply = Reply.newBuilder();
+        try {
+            Input in = Input.ofRequest(request.getCalls(), permissions.isFull());
+            while (in.hasMore()) {
+                reply.setResult(call(in, transaction, reader));
+            }
+        } catch (XAException | RuntimeException refusal) {
+            reply.clearResult().setRefusal(Refusals.of(refusal));
+        }
+        if (request.getCloses() && transaction != null) {
+            transaction.discard();
+        }
+        reply(request, reply);
     }
 
-    @Override
-    public void changeCatalog(List<CatalogChange> changes) {
-        work.changeCatalog(catalog -> changes.forEach(catalog::apply));
-    }
-
-    @Override
-    public int savepoint() {
-        savepoints.add(work.savepoint());
-        return savepoints.size() - 1;
-    }
-
-    @Override
-    public void rollbackTo(int savepoint) {
-        work.rollbackTo(
-                savepoint >= 0 && savepoint < savepoints.size() ? savepoints.get(savepoint) : new Savepoint() {});
-    }
-
-    @Override
-    public void backUpTo(String directory) {
-        broker.backUpTo(Path.of(directory));
-    }
-
-    private Callee callee(Call.Target target) throws IOException {
-        return switch (target) {
-            case SESSION -> new Callee(Session.class, this);
-            case WORK -> new Callee(LocalWork.class, work);
-            case WORK_VIEWS -> new Callee(Views.class, work.views());
-            case VIEWS -> new Callee(Views.class, broker.views());
-            case MONITORING -> new Callee(Monitoring.class, broker.monitoring());
-            case CONTROLS -> new Callee(Controls.class, broker.controls());
-            case FAILURES -> new Callee(Failures.class, broker.failures());
-            case DEAD_LETTERS -> new Callee(DeadLetters.class, broker.deadLetters());
-            case IN_DOUBT -> new Callee(InDoubtTransactions.class, broker.inDoubt());
-            case UNRECOGNIZED -> throw new IOException("The call names no target");
+    private ByteString call(Input in, @Nullable ServedTransaction transaction, @Nullable ServedReader reader)
+            throws XAException {
+        Operation operation = Operations.byId(in.readLong());
+        in.trust(permissions.isAdministrator(operation));
+        @Nullable Object[] arguments = operation.readArguments(in);
+        Object callee = switch (operation.target) {
+            case BROKER -> calls;
+            case TRANSACTION -> require(transaction);
+            case STATEMENTS -> require(transaction).work();
+            case TRANSACTION_VIEWS -> require(transaction).work().views();
+            case READER -> reader != null ? reader : ServedReader.GONE;
+            case ADMINISTRATION -> Operations.administration(server.broker, operation);
+            case SIGNALS -> throw new IllegalArgumentException(operation + " is a signal");
         };
+        Work work = operation.target == Target.STATEMENTS || operation.target == Target.TRANSACTION_VIEWS
+                ? require(transaction).work()
+                : null;
+        if (!permissions.check(operation, arguments, work)) {
+            return operation.encodeResult(operation.hasResult() ? Optional.empty() : null);
+        }
+        Object result = operation.invoke(callee, arguments);
+        permissions.note(result);
+        return operation.encodeResult(result);
+    }
+
+    private void reply(Request request, Reply.Builder reply) {
+        if (request.getNumber() != 0) {
+            outbox.awaitRoom();
+            outbox.add(reply.setNumber(request.getNumber()).build(), Frame.Builder::addReplies);
+        }
+    }
+
+    private static ServedTransaction require(@Nullable ServedTransaction transaction) {
+        if (transaction == null) {
+            throw ServedTransaction.gone();
+        }
+        return transaction;
+    }
+
+    /** A request that gets no answer would hang its caller, so the connection has to go. */
+    private void fail(Throwable failure) {
+        LOG.log(
+                System.Logger.Level.WARNING,
+                "A remote call could not be answered, so its connection is closed",
+                failure);
+        outbox.close();
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.google.protobuf.ByteString;
 import dev.parley.Body;
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
@@ -25,8 +24,6 @@ import dev.parley.impl.engine.LocalBroker;
 import dev.parley.impl.remote.wire.Hello;
 import dev.parley.impl.store.log.LogStore;
 import java.io.IOException;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -155,11 +152,11 @@ class ControlSocketTest {
     void aWrongSecretOrAnOversizedGreetingGetsNothingAndHarmsNobody() throws IOException {
         Path socket = ControlFile.read(data).orElseThrow().socket();
         for (int size : new int[] {0, 64, 300}) {
-            try (Wire wire = new Wire(SocketChannel.open(UnixDomainSocketAddress.of(socket)))) {
+            try (LocalChannel wire = LocalChannel.dial(new ControlFile(socket, "0".repeat(size)))) {
                 assertThatThrownBy(() -> {
                             wire.write(Hello.newBuilder()
-                                    .setVersion(Wire.VERSION)
-                                    .setSecret(ByteString.copyFrom(new byte[size]))
+                                    .setVersion(Connection.VERSION)
+                                    .setClient(UUID.randomUUID().toString())
                                     .build());
                             wire.read(1_000);
                         })

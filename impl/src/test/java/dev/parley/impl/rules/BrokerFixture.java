@@ -37,7 +37,6 @@ import dev.parley.impl.script.SqlSession;
 import dev.parley.impl.script.query.ResultSet;
 import dev.parley.impl.script.syntax.ScriptFile;
 import dev.parley.impl.store.Store;
-import dev.parley.impl.store.log.LogStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -69,7 +69,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A broker on a real log with a clock that stands still. Service "shop" begins dialogs with "billing".
+ * A broker with a clock that stands still, on one of the {@link Stores} and at the end of a {@link Reach}. Service "shop" begins dialogs with "billing".
  *
  * <p>Lists of messages are compared as labels: a message's text, or "EndDialog", "Timer" or "Error" with its code. Every
  * test ends with a restart, which must change nothing that the views show.
@@ -100,6 +100,8 @@ abstract class BrokerFixture {
     /** Commits each call by itself. */
     BrokerConnection broker;
 
+    private final Stores stores = Stores.chosen();
+    private Reach reach;
     private final AtomicReference<Instant> clock = new AtomicReference<>(START);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<AutoCloseable> opened = new CopyOnWriteArrayList<>();
@@ -131,7 +133,8 @@ abstract class BrokerFixture {
             restart();
             assertThat(durableState()).as("the state after a restart").isEqualTo(before);
         } finally {
-            client.close();
+            stop();
+            stores.close();
             threads.shutdownNow();
         }
     }
@@ -141,7 +144,7 @@ abstract class BrokerFixture {
     }
 
     void restartAfter(Duration downtime) {
-        client.close();
+        stop();
         opened.clear();
         clock.updateAndGet(now -> now.plus(downtime));
         open();
@@ -154,18 +157,19 @@ abstract class BrokerFixture {
     void advance(Duration time) {
         clock.updateAndGet(now -> now.plus(time));
         engine.runDueWork();
+        reach.catchUp();
     }
 
     /** Runs statements on live data, as an operator would. */
     void sql(String statements) {
-        try (SqlSession session = new SqlSession(engine, Map.of(), new NoOutput())) {
+        try (SqlSession session = new SqlSession(client.broker(), Map.of(), new NoOutput())) {
             session.run(new ScriptFile.Text("test", statements));
         }
     }
 
     /** Takes statements for a transaction that stays open until they commit or roll back. */
     Consumer<String> sqlTransaction() {
-        SqlSession session = new SqlSession(engine, Map.of(), new NoOutput());
+        SqlSession session = new SqlSession(client.broker(), Map.of(), new NoOutput());
         opened.add(session);
         Consumer<String> statements = text -> session.run(new ScriptFile.Text("test", text));
         statements.accept("BEGIN TRANSACTION");
@@ -372,19 +376,35 @@ abstract class BrokerFixture {
     }
 
     /** Starts a call on another thread, and returns once it waits in the engine for a lock or a message. */
-    static <T> Future<T> waiting(Callable<T> call) {
-        FutureTask<T> task = new FutureTask<>(call);
+    <T> Future<T> waiting(Callable<T> call) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        FutureTask<T> task = new FutureTask<>(call) {
+            @Override
+            public void run() {
+                super.run();
+                ended.complete(null);
+            }
+
+            /** An interrupt takes a moment to reach a remote engine. */
+            @Override
+            public boolean cancel(boolean interrupt) {
+                boolean cancelled = super.cancel(interrupt);
+                eventually(ended::isDone);
+                return cancelled;
+            }
+        };
         Thread thread = new Thread(task);
         thread.start();
         eventually(() -> task.isDone()
-                || Stream.of(thread.getStackTrace())
+                || reach.actingFor(thread)
+                        .flatMap(acting -> Stream.of(acting.getStackTrace()))
                         .anyMatch(frame -> frame.getClassName().equals(EngineLock.Sleeper.class.getName())
                                 && frame.getMethodName().equals("sleep")));
         assertThat(task).as("a call that has to wait").isNotDone();
         return task;
     }
 
-    static Future<?> waiting(Runnable call) {
+    Future<?> waiting(Runnable call) {
         return waiting(Executors.callable(call));
     }
 
@@ -432,15 +452,22 @@ abstract class BrokerFixture {
         public void note(ScriptPosition position, String text) {}
     }
 
+    private void stop() {
+        client.stopListeners();
+        reach.stop();
+        client.close();
+    }
+
     private void open() {
         unplannedLoads.decrementAndGet();
-        Supplier<Store> stores = () -> {
+        Supplier<Store> loads = () -> {
             unplannedLoads.incrementAndGet();
-            store = new FaultyStore(LogStore.open(directory.resolve("data"), threads));
+            store = new FaultyStore(stores.open(directory, threads));
             return store;
         };
-        engine = LocalBroker.open(stores, limits.settings(), threads, clock::get, UUID::randomUUID);
-        client = new BrokerClient(engine, ThreadTransactions.ABSENT, PATIENCE);
+        engine = LocalBroker.open(loads, limits.settings(), threads, clock::get, UUID::randomUUID);
+        reach = Reach.chosen(engine, limits.settings(), threads);
+        client = new BrokerClient(reach.broker(), ThreadTransactions.ABSENT, PATIENCE);
         broker = client.connect();
     }
 }

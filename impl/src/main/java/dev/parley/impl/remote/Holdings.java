@@ -1,0 +1,132 @@
+package dev.parley.impl.remote;
+
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
+import dev.parley.impl.broker.Delivery;
+import dev.parley.impl.broker.QueueReader;
+import dev.parley.impl.broker.Subscription;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that one connection holds in the broker, within limits, and all of which goes when the connection does. */
+final class Holdings {
+    static final int MAX_TRANSACTIONS = 10_000;
+    static final int MAX_SUBSCRIPTIONS = 1_000;
+
+    final BrokerServer server;
+    final Permissions permissions;
+    final ServedMarks marks;
+
+    private final long maxBytes;
+    private final AtomicLong bytes = new AtomicLong();
+
+    /** Negative, so that a request's subject is never both a reader and a transaction. */
+    private final AtomicLong readerIds = new AtomicLong();
+
+    // Added to under this object's monitor, unless it is closed.
+    private final Map<Long, ServedTransaction> transactions = new ConcurrentHashMap<>();
+    private final Map<Long, ServedReader> readers = new ConcurrentHashMap<>();
+    private final Map<Long, Subscription> subscriptions = new ConcurrentHashMap<>();
+    private boolean closed;
+
+    Holdings(BrokerServer server, Permissions permissions, ServedMarks marks) {
+        this.server = server;
+        this.permissions = permissions;
+        this.marks = marks;
+        maxBytes = permissions.isFull()
+                ? Long.MAX_VALUE
+                : Math.max(Runtime.getRuntime().maxMemory() / 4, 4L * server.maxRequestBytes);
+    }
+
+    synchronized ServedTransaction open(long id, @Nullable Delivery delivery) {
+        checkOpen();
+        if (id <= 0 || transactions.containsKey(id)) {
+            throw new IllegalArgumentException("No new transaction can have the number " + id);
+        } else if (transactions.size() >= MAX_TRANSACTIONS) {
+            throw Refusals.overLimit(MAX_TRANSACTIONS, "open transactions");
+        }
+        ServedTransaction transaction = new ServedTransaction(this, id, delivery);
+        transactions.put(id, transaction);
+        return transaction;
+    }
+
+    @Nullable
+    ServedTransaction transaction(long id) {
+        return transactions.get(id);
+    }
+
+    /** Counts bytes that a transaction keeps in memory, also when it throws. */
+    void charge(long more) {
+        if (bytes.addAndGet(more) > maxBytes) {
+            throw new BrokerException(
+                    ErrorNumbers.CLIENT_LIMIT,
+                    "The open transactions of one client may have sent " + maxBytes + " bytes. Commit sooner.");
+        }
+    }
+
+    void forgetTransaction(long id, long charged) {
+        transactions.remove(id);
+        bytes.addAndGet(-charged);
+    }
+
+    /** Null if the connection has ended. The queue's cap bounds their number. */
+    synchronized @Nullable ServedReader add(QueueReader place) {
+        if (closed) {
+            return null;
+        }
+        ServedReader reader = new ServedReader(this, readerIds.decrementAndGet(), place);
+        readers.put(reader.id, reader);
+        return reader;
+    }
+
+    @Nullable
+    ServedReader reader(long id) {
+        return readers.get(id);
+    }
+
+    void forgetReader(long id) {
+        readers.remove(id);
+    }
+
+    /** Does nothing if there is one with this number. */
+    void subscribe(long id, Supplier<Subscription> maker) {
+        if (subscriptions.containsKey(id)) {
+            return;
+        } else if (subscriptions.size() >= MAX_SUBSCRIPTIONS) {
+            throw Refusals.overLimit(MAX_SUBSCRIPTIONS, "listeners");
+        }
+        Subscription made = maker.get();
+        synchronized (this) {
+            if (!closed && subscriptions.putIfAbsent(id, made) == null) {
+                return;
+            }
+        }
+        made.close();
+    }
+
+    void unsubscribe(long id) {
+        Subscription subscription = subscriptions.remove(id);
+        if (subscription != null) {
+            subscription.close();
+        }
+    }
+
+    /** Readers go before transactions, so that their messages come back with no attempt counted. */
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        subscriptions.keySet().forEach(this::unsubscribe);
+        readers.values().forEach(ServedReader::decline);
+        transactions.values().forEach(ServedTransaction::discard);
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The connection has ended");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.parley.impl.remote;
+
+import com.google.protobuf.ByteString;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/** Reads what an {@link Output} has written. Bad bytes cause unchecked exceptions. */
+final class Input {
+    /** The most elements in all the lists of one request, so that decoding takes little more memory than the bytes. */
+    static final int MAX_ELEMENTS = 1_000_000;
+
+    private final ByteBuffer buffer;
+    private boolean trusted;
+    private long elementsLeft;
+
+    private Input(ByteString bytes, boolean trusted, long elements) {
+        buffer = bytes.asReadOnlyByteBuffer();
+        this.trusted = trusted;
+        elementsLeft = elements;
+    }
+
+    static Input ofResult(ByteString bytes) {
+        return new Input(bytes, true, bytes.size());
+    }
+
+    /** @param trusted whether any value may be null, which the engine does not check for everywhere */
+    static Input ofRequest(ByteString bytes, boolean trusted) {
+        return new Input(bytes, trusted, Math.min(bytes.size(), MAX_ELEMENTS));
+    }
+
+    void trust(boolean whether) {
+        trusted = whether;
+    }
+
+    boolean isTrusted() {
+        return trusted;
+    }
+
+    boolean hasMore() {
+        return buffer.hasRemaining();
+    }
+
+    boolean readBoolean() {
+        return buffer.get() != 0;
+    }
+
+    int readInt() {
+        return buffer.getInt();
+    }
+
+    long readLong() {
+        return buffer.getLong();
+    }
+
+    int readCount() {
+        int count = buffer.getInt();
+        elementsLeft -= count;
+        if (count < 0 || elementsLeft < 0) {
+            throw new IllegalArgumentException("A call may have " + MAX_ELEMENTS + " elements in its lists");
+        }
+        return count;
+    }
+
+    String readText() {
+        return new String(readBytes(), StandardCharsets.UTF_8);
+    }
+
+    byte[] readBytes() {
+        int length = buffer.getInt();
+        Objects.checkFromIndexSize(buffer.position(), length, buffer.limit());
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+}

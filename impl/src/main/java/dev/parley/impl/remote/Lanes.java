@@ -1,0 +1,176 @@
+package dev.parley.impl.remote;
+
+import dev.parley.impl.broker.LogText;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each client thread's requests on a thread of its own. The engine tells by threads whose wait could never end and
+ * who may borrow a lock, so a lane keeps its thread for as long as anything that it has used is open.
+ */
+final class Lanes {
+    static final int MAX_THREADS = 2_048;
+
+    /** A thread waits for each answer, but for a few requests that have none. */
+    private static final int MAX_QUEUED = 16;
+
+    private static final long LINGER_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private record Task(long request, Runnable job) {}
+
+    /** Keeps the lane that last used a transaction or a reader. */
+    static final class Pin {
+        private @Nullable Lane lane;
+        private boolean released;
+
+        synchronized void moveTo(Lane next) {
+            if (lane != next && !released) {
+                next.pins.incrementAndGet();
+                unpin();
+                lane = next;
+            }
+        }
+
+        synchronized void release() {
+            released = true;
+            unpin();
+        }
+
+        private void unpin() {
+            if (lane != null) {
+                lane.pins.decrementAndGet();
+                lane = null;
+            }
+        }
+    }
+
+    /** Its monitor guards its fields. */
+    final class Lane implements Runnable {
+        private final long clientThread;
+        private final AtomicInteger pins = new AtomicInteger();
+        private final ArrayDeque<Task> tasks = new ArrayDeque<>(2);
+        private @Nullable Thread thread;
+        private @Nullable Task running;
+        private long interruptedRequest = -1;
+        private boolean retired;
+
+        private Lane(long clientThread) {
+            this.clientThread = clientThread;
+        }
+
+        @Override
+        public void run() {
+            Thread current = Thread.currentThread();
+            String name = current.getName();
+            current.setName("Parley client " + owner + ", thread " + clientThread);
+            try {
+                for (Task task = take(); task != null; task = take()) {
+                    task.job().run();
+                }
+            } catch (InterruptedException | RuntimeException | Error e) {
+                onFailure.accept(e);
+            } finally {
+                lanes.remove(clientThread, this);
+                current.setName(name);
+            }
+        }
+
+        private synchronized @Nullable Task take() throws InterruptedException {
+            running = null;
+            thread = Thread.currentThread();
+            // An interrupt that came too late for its request.
+            Thread.interrupted();
+            long idleSince = System.nanoTime();
+            while (tasks.isEmpty() && !retired) {
+                TimeUnit.NANOSECONDS.timedWait(this, LINGER_NANOS);
+                if (tasks.isEmpty() && System.nanoTime() - idleSince >= LINGER_NANOS) {
+                    retireIfIdle();
+                }
+            }
+            running = retired ? null : tasks.poll();
+            if (running != null && running.request() == interruptedRequest) {
+                thread.interrupt();
+            }
+            return running;
+        }
+
+        private synchronized boolean offer(long request, Function<Lane, Runnable> job) throws IOException {
+            if (retired) {
+                return false;
+            } else if (tasks.size() >= MAX_QUEUED) {
+                throw new IOException("A client thread sends requests without waiting for their answers");
+            }
+            tasks.add(new Task(request, job.apply(this)));
+            notifyAll();
+            return true;
+        }
+
+        private synchronized void interrupt(long request) {
+            interruptedRequest = request;
+            if (running != null && running.request() == request && thread != null) {
+                thread.interrupt();
+            }
+        }
+
+        private synchronized boolean retireIfIdle() {
+            if (running == null && tasks.isEmpty() && pins.get() == 0) {
+                retire();
+            }
+            return retired;
+        }
+
+        private synchronized void retire() {
+            retired = true;
+            notifyAll();
+        }
+    }
+
+    private final String owner;
+    private final Executor threads;
+    private final Consumer<Throwable> onFailure;
+    private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
+
+    Lanes(String owner, Executor threads, Consumer<Throwable> onFailure) {
+        this.owner = LogText.oneLine(owner);
+        this.threads = threads;
+        this.onFailure = onFailure;
+    }
+
+    /** For the one thread that reads the connection, which also calls {@link #close()} last. */
+    void submit(long clientThread, long request, Function<Lane, Runnable> job) throws IOException {
+        Lane lane = lanes.get(clientThread);
+        if (lane != null && lane.offer(request, job)) {
+            return;
+        }
+        if (lanes.size() >= MAX_THREADS) {
+            lanes.values().removeIf(Lane::retireIfIdle);
+            if (lanes.size() >= MAX_THREADS) {
+                throw Refusals.overLimit(MAX_THREADS, "threads at work");
+            }
+        }
+        lane = new Lane(clientThread);
+        lane.offer(request, job);
+        lanes.put(clientThread, lane);
+        threads.execute(lane);
+    }
+
+    void interrupt(long clientThread, long request) {
+        Lane lane = lanes.get(clientThread);
+        if (lane != null) {
+            lane.interrupt(request);
+        }
+    }
+
+    /** Lets each thread go once its present request is done. */
+    void close() {
+        lanes.values().forEach(Lane::retire);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.parley.impl.remote;
+
+import com.google.protobuf.ByteString;
+import dev.parley.BrokerException;
+import dev.parley.OutcomeUnknownException;
+import dev.parley.impl.remote.Operation.Target;
+import java.util.ArrayDeque;
+import java.util.Optional;
+
+/** Numbers a client's commits, so that it can ask for one whose answer it lost. A series has one under way at most. */
+final class Marks {
+    private static final Operation SETTLE = Operations.named(Target.BROKER, "settle");
+    private static final Operation FORGET = Operations.named(Target.BROKER, "forgetMarks");
+
+    private final Link link;
+
+    // Guarded by this object's monitor.
+    private final ArrayDeque<Calls.Mark> answered = new ArrayDeque<>();
+    private int seriesCount;
+
+    Marks(Link link) {
+        this.link = link;
+    }
+
+    synchronized Calls.Mark take() {
+        Calls.Mark last = answered.poll();
+        return last == null ? new Calls.Mark(seriesCount++, 1) : new Calls.Mark(last.series(), last.number() + 1);
+    }
+
+    synchronized void giveBack(Calls.Mark mark) {
+        answered.push(mark);
+    }
+
+    /**
+     * Whether the commit took effect. If not, it never will.
+     *
+     * @throws OutcomeUnknownException if the broker does not say in time
+     */
+    boolean settle(Calls.Mark mark, Exception doubt) {
+        String problem = doubt.getMessage();
+        if (link.isPatient()) {
+            try {
+                return Boolean.TRUE.equals(link.repeat(SETTLE, mark));
+            } catch (BrokerException e) {
+                problem = e.getMessage();
+            }
+        }
+        throw doubt instanceof OutcomeUnknownException unknown
+                ? unknown
+                : new OutcomeUnknownException(
+                        "The commit got no answer, and may or may not have taken effect. " + problem, doubt);
+    }
+
+    /** The call that frees the broker of the marks, if there are any. The client commits no more after it. */
+    synchronized Optional<ByteString> farewell() {
+        return seriesCount == 0 ? Optional.empty() : Optional.of(FORGET.encode(seriesCount));
+    }
+}

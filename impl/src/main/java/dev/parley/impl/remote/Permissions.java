@@ -1,0 +1,354 @@
+package dev.parley.impl.remote;
+
+import dev.parley.BrokerException;
+import dev.parley.Dialog;
+import dev.parley.ErrorNumbers;
+import dev.parley.Receive;
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.Binding;
+import dev.parley.impl.broker.Work;
+import dev.parley.impl.catalog.Access;
+import dev.parley.impl.catalog.Catalog;
+import dev.parley.impl.catalog.Database;
+import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.catalog.Queue;
+import dev.parley.impl.catalog.Route;
+import dev.parley.impl.catalog.SchemaName;
+import dev.parley.impl.catalog.Service;
+import dev.parley.impl.remote.Operation.Target;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one connection may do (PRM-1 to PRM-5). A dialog or a group is its service's, and so is open to those who may
+ * RECEIVE from that service's queue. Each call is checked against the grants of its moment, and an operation with no rule
+ * here needs administration.
+ */
+final class Permissions {
+    private static final int MOST_REMEMBERED_DIALOGS = 100_000;
+
+    /** Throws if the call is denied. False if it names a dialog that the caller cannot see, and has nothing to do. */
+    private interface Rule {
+        boolean allows(Permissions permissions, Call call);
+    }
+
+    private interface Demand {
+        void check(Permissions permissions, Call call);
+    }
+
+    /** @param work null outside a transaction */
+    private record Call(
+            List<@Nullable Object> arguments, @Nullable Work work) {
+        <T> T get(int index, Class<T> type) {
+            return type.cast(Objects.requireNonNull(arguments.get(index), "An argument is null"));
+        }
+
+        @Nullable
+        String database() {
+            return (String) arguments.get(0);
+        }
+    }
+
+    private record Owner(String database, String service) {}
+
+    private record Grants(Lookup lookup, Access access, boolean mayConnect, Set<Queue> receivable) {}
+
+    private static final Rule ANYONE = (permissions, call) -> true;
+    private static final Rule ON_DIALOG = demand((p, call) -> p.onDialog(call.get(0, UUID.class), call));
+    private static final Rule ON_DIALOG_IF_ANY = (p, call) -> p.onDialogIfAny(call.get(0, UUID.class), call);
+    private static final Rule MONITORING = demand((p, call) -> p.monitor());
+
+    private static final Map<String, Rule> BY_NAME = Map.ofEntries(
+            Map.entry("Work.beginDialog", demand((p, call) -> p.begin(call.get(1, Dialog.class), call))),
+            Map.entry("Work.send", demand((p, call) -> p.onDialogs(call.get(0, List.class), call))),
+            Map.entry("Work.receive", demand((p, call) -> p.receive(call.get(1, Receive.class), call))),
+            Map.entry("Work.lockNextGroup", demand((p, call) -> p.onQueue(call.database(), call.get(1, String.class)))),
+            Map.entry("Work.end", ON_DIALOG),
+            Map.entry("Work.endWithError", ON_DIALOG),
+            Map.entry("Work.endWithCleanup", ON_DIALOG_IF_ANY),
+            Map.entry("Work.startTimer", ON_DIALOG),
+            // The engine keeps a move within the dialog's own service.
+            Map.entry("Work.move", ON_DIALOG),
+            Map.entry(
+                    "Work.keepAsDeadLetter",
+                    demand((p, call) ->
+                            p.onDialog(call.get(0, QueuedMessage.class).handle(), call))),
+            Map.entry("Views.endpoint", ON_DIALOG_IF_ANY),
+            Map.entry("Views.browse", demand((p, call) -> p.onQueue(null, call.get(0, String.class)))),
+            Map.entry("Views.queue", demand((p, call) -> p.watchQueue(call.get(0, String.class)))),
+            Map.entry("Views.totals", MONITORING),
+            Map.entry("Views.queues", MONITORING),
+            Map.entry("Views.endpoints", MONITORING),
+            Map.entry("Views.groups", MONITORING),
+            Map.entry("Views.readers", MONITORING),
+            Map.entry("Monitoring.status", MONITORING),
+            Map.entry("Monitoring.dialogs", MONITORING),
+            Map.entry("Monitoring.transmission", MONITORING),
+            Map.entry("Monitoring.nodes", MONITORING),
+            Map.entry("OfBroker.subscribe", demand((p, call) -> p.listen(call.get(1, Binding.class)))),
+            Map.entry("OfBroker.catalog", ANYONE),
+            Map.entry("OfTransaction.catalog", ANYONE),
+            Map.entry("OfTransaction.isActive", ANYONE),
+            Map.entry("OfTransaction.savepoint", ANYONE),
+            Map.entry("OfTransaction.rollbackTo", ANYONE),
+            Map.entry("OfTransaction.commit", ANYONE),
+            Map.entry("OfTransaction.prepare", ANYONE),
+            // Each delivery is checked by itself.
+            Map.entry("OfReader.next", ANYONE),
+            Map.entry("OfReader.runUntransacted", ANYONE),
+            // These reach only the identity's own branches and marks.
+            Map.entry("OfBroker.recover", ANYONE),
+            Map.entry("OfBroker.commitPrepared", ANYONE),
+            Map.entry("OfBroker.rollback", ANYONE),
+            Map.entry("OfBroker.forget", ANYONE),
+            Map.entry("OfBroker.settle", ANYONE),
+            Map.entry("OfBroker.forgetMarks", ANYONE));
+
+    private static final Map<Operation, Rule> RULES = BY_NAME.entrySet().stream()
+            .flatMap(rule -> Operations.called(rule.getKey()).map(operation -> Map.entry(operation, rule.getValue())))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    final BranchScope scope;
+
+    private final BrokerServer server;
+    private final @Nullable String identity;
+
+    /** A side's service never changes, so that a busy dialog is looked up once. */
+    private final Map<UUID, Owner> owners = new ConcurrentHashMap<>();
+
+    private volatile @Nullable Grants latest;
+
+    /** @param identity null for full rights */
+    Permissions(BrokerServer server, @Nullable String identity) {
+        this.server = server;
+        this.identity = identity;
+        scope = identity == null ? BranchScope.NONE : BranchScope.of(identity);
+    }
+
+    boolean isFull() {
+        return identity == null;
+    }
+
+    /** Refuses what needs administration, and tells whether the caller has that. */
+    boolean isAdministrator(Operation operation) {
+        if (identity == null) {
+            return true;
+        }
+        Grants grants = grants();
+        if (!grants.mayConnect()) {
+            throw denied("connect", "GRANT CONNECT SQL");
+        }
+        boolean administrator = grants.access().mayAdminister();
+        if (!administrator && !RULES.containsKey(operation)) {
+            boolean defines = operation.target == Target.TRANSACTION;
+            throw denied(defines ? "change definitions" : "call " + operation, "GRANT CONTROL SERVER");
+        }
+        return administrator;
+    }
+
+    /**
+     * Throws if the call is denied. False if it has nothing to do, and then its result is empty. An administrator is
+     * checked too, since a DENY beats every GRANT.
+     */
+    boolean check(Operation operation, @Nullable Object[] arguments, @Nullable Work work) {
+        Rule rule = identity == null ? null : RULES.get(operation);
+        return rule == null || rule.allows(this, new Call(Arrays.asList(arguments), work));
+    }
+
+    void checkDelivery(List<QueuedMessage> messages) {
+        if (identity != null) {
+            messages.forEach(message -> onService(new Owner(message.database(), message.service())));
+            note(messages);
+        }
+    }
+
+    /** Remembers the dialogs of received messages, which the views no longer show once the receiver has ended them. */
+    void note(@Nullable Object result) {
+        if (identity != null && result instanceof List<?> rows) {
+            for (Object row : rows) {
+                if (row instanceof QueuedMessage message && !owners.containsKey(message.handle())) {
+                    remember(message.handle(), new Owner(message.database(), message.service()));
+                }
+            }
+        }
+    }
+
+    private static Rule demand(Demand demand) {
+        return (permissions, call) -> {
+            demand.check(permissions, call);
+            return true;
+        };
+    }
+
+    private void begin(Dialog dialog, Call call) {
+        Lookup lookup = grants().lookup();
+        Service from = lookup.service(call.database(), dialog.fromService());
+        onQueue(lookup.queueOf(from));
+        dialog.relatedConversation().ifPresent(handle -> onDialog(handle, call));
+        sendTo(dialog, from.databaseId());
+    }
+
+    /**
+     * Any service of the name may get the dialog. One that is elsewhere has nothing to grant on, and checks this
+     * instance's identity itself; but a name that leads nowhere yet could be taken by a service later.
+     */
+    private void sendTo(Dialog dialog, int databaseId) {
+        Grants grants = grants();
+        Catalog catalog = grants.lookup().catalog();
+        String name = dialog.toService();
+        Database only = dialog.toBroker().map(grants.lookup()::databaseOfBroker).orElse(null);
+        List<Service> targets = grants.lookup().servicesNamed(name).stream()
+                .filter(service -> only == null || service.databaseId() == only.id())
+                .toList();
+        for (Service target : targets) {
+            if (!grants.access().maySend(target)) {
+                throw denied(
+                        "begin dialogs with service '" + name + "' of database '" + catalog.databaseNameOf(target)
+                                + "'",
+                        "GRANT SEND ON SERVICE::" + quoted(name));
+            }
+        }
+        if (targets.isEmpty()
+                && !grants.access().mayAdminister()
+                && catalog.all(Route.class).stream().noneMatch(route -> leadsAway(route, databaseId, name))) {
+            throw denied(
+                    "begin dialogs with '" + name + "', which is no service here and has no route to another instance",
+                    "Create the service or the route, or GRANT CONTROL SERVER");
+        }
+    }
+
+    private static boolean leadsAway(Route route, int databaseId, String service) {
+        return route.databaseId() == databaseId
+                && !route.address().equalsIgnoreCase(Route.LOCAL)
+                && (route.service() == null || service.equals(route.service()));
+    }
+
+    /** The engine gives a group only to a RECEIVE on its own queue. */
+    private void receive(Receive receive, Call call) {
+        onQueue(call.database(), receive.queue());
+        receive.conversation().ifPresent(handle -> onDialog(handle, call));
+    }
+
+    private void listen(Binding binding) {
+        if (binding.queue() != null) {
+            onQueue(binding.database(), binding.queue());
+        } else {
+            String procedure = Objects.requireNonNull(binding.procedure(), "queue or procedure");
+            grants().lookup().queuesActivating(binding.database(), procedure).forEach(this::onQueue);
+        }
+    }
+
+    private void monitor() {
+        if (!grants().access().mayMonitor()) {
+            throw denied("view the whole instance", "GRANT VIEW SERVER STATE");
+        }
+    }
+
+    private void watchQueue(String name) {
+        if (!grants().access().mayMonitor()) {
+            onQueue(null, name);
+        }
+    }
+
+    private void onDialogs(List<?> handles, Call call) {
+        handles.forEach(handle -> onDialog((UUID) handle, call));
+    }
+
+    private void onDialog(UUID handle, Call call) {
+        if (!onDialogIfAny(handle, call)) {
+            throw new BrokerException(
+                    ErrorNumbers.UNKNOWN_HANDLE,
+                    "The conversation handle " + handle + " is not found: this side has ended, its BEGIN DIALOG was"
+                            + " rolled back, or it never existed.");
+        }
+    }
+
+    private boolean onDialogIfAny(UUID handle, Call call) {
+        Owner owner = owners.get(handle);
+        if (owner == null) {
+            Work work = call.work();
+            // A transaction does not see what it has ended, and outsiders do not see what it has begun.
+            owner = (work == null
+                            ? Optional.<DialogEndpoint>empty()
+                            : work.views().endpoint(handle))
+                    .or(() -> server.broker.views().endpoint(handle))
+                    .map(side -> new Owner(side.database(), side.service()))
+                    .orElse(null);
+            if (owner == null) {
+                return false;
+            }
+            remember(handle, owner);
+        }
+        onService(owner);
+        return true;
+    }
+
+    private void remember(UUID handle, Owner owner) {
+        if (owners.size() >= MOST_REMEMBERED_DIALOGS) {
+            owners.clear();
+        }
+        owners.put(handle, owner);
+    }
+
+    private void onService(Owner owner) {
+        Grants grants = grants();
+        Catalog catalog = grants.lookup().catalog();
+        Database database = catalog.database(owner.database());
+        Service service = database == null ? null : catalog.service(database.id(), owner.service());
+        if (service != null) {
+            onQueue(grants.lookup().queueOf(service));
+        } else if (!grants.access().mayAdminister()) {
+            throw denied("use a dialog whose service is gone", "GRANT CONTROL SERVER");
+        }
+    }
+
+    private void onQueue(@Nullable String database, String name) {
+        onQueue(grants().lookup().queue(database, name));
+    }
+
+    private void onQueue(Queue queue) {
+        Grants grants = grants();
+        if (grants.receivable().contains(queue)) {
+            return;
+        } else if (!grants.access().mayReceive(queue)) {
+            SchemaName name = queue.schemaName();
+            throw denied(
+                    "use queue '" + name + "' of database '" + grants.lookup().databaseName(queue.databaseId())
+                            + "', or the dialogs of its services",
+                    "GRANT RECEIVE ON " + quoted(name.schema()) + "." + quoted(name.name()));
+        }
+        grants.receivable().add(queue);
+    }
+
+    private Grants grants() {
+        // A new transaction shows the definitions without taking a lock or waiting for a write.
+        Catalog catalog = server.broker.begin().catalog();
+        Grants grants = latest;
+        if (grants == null || grants.lookup().catalog() != catalog) {
+            Access access = new Access(catalog, Objects.requireNonNull(identity));
+            grants = new Grants(server.lookupOf(catalog), access, access.mayConnect(), ConcurrentHashMap.newKeySet());
+            latest = grants;
+        }
+        return grants;
+    }
+
+    private BrokerException denied(String action, String remedy) {
+        return new BrokerException(
+                ErrorNumbers.PERMISSION_DENIED,
+                "The identity '" + identity + "' may not " + action + ". To allow it: " + remedy + " TO "
+                        + quoted(Objects.requireNonNull(identity)) + ".");
+    }
+
+    private static String quoted(String name) {
+        return "[" + name.replace("]", "]]") + "]";
+    }
+}

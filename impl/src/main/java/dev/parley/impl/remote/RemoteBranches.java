@@ -1,0 +1,265 @@
+package dev.parley.impl.remote;
+
+import dev.parley.BrokerException;
+import dev.parley.OutcomeUnknownException;
+import dev.parley.TransactionRolledBackException;
+import dev.parley.impl.broker.Branches;
+import dev.parley.impl.broker.Work;
+import dev.parley.impl.remote.Operation.Target;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * XA at the client. Unprepared branches and their associations are kept here, so that start, join and end cost no round
+ * trip. The broker knows one branch of each global transaction, and once that is prepared, the client forgets it.
+ */
+final class RemoteBranches implements Branches {
+    private static final Operation RECOVER = Operations.named(Target.BROKER, "recover");
+
+    private static final class Global {
+        final RemoteTransaction transaction;
+        final Work work;
+        int branches;
+
+        Global(RemoteTransaction transaction, Work work) {
+            this.transaction = transaction;
+            this.work = work;
+        }
+    }
+
+    private static final class Branch {
+        final Global global;
+        int associations;
+
+        Branch(Global global) {
+            this.global = global;
+        }
+    }
+
+    private final Link link;
+    private final Marks marks;
+    private final PhaseTwo phaseTwo;
+
+    // Guarded by this object's monitor, as are the counts.
+    private final Map<BranchKey, Branch> branches = new HashMap<>();
+    private final Map<BranchKey.Global, Global> globals = new HashMap<>();
+
+    RemoteBranches(Link link, Marks marks, Executor threads) {
+        this.link = link;
+        this.marks = marks;
+        phaseTwo = new PhaseTwo(link, threads);
+    }
+
+    @Override
+    public synchronized Work start(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        Global global = globals.get(key.global());
+        if (global == null) {
+            RemoteTransaction transaction = new RemoteTransaction(link, marks);
+            transaction.becomeBranch(key);
+            global = new Global(transaction, RemoteWork.managed(transaction));
+        }
+        return add(key, global);
+    }
+
+    /** Starts a branch for a delivery's transaction. */
+    synchronized void enlist(Xid xid, RemoteTransaction transaction, Work work) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        if (globals.containsKey(key.global()) && !branches.containsKey(key)) {
+            throw misfit(key);
+        }
+        add(key, new Global(transaction, work));
+        transaction.becomeBranch(key);
+    }
+
+    @Override
+    public Work join(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        synchronized (this) {
+            Branch branch = branches.get(key);
+            if (branch != null) {
+                requireActive(key, branch.global);
+                branch.associations++;
+                return branch.global.work;
+            }
+        }
+        throw notOpen(key);
+    }
+
+    @Override
+    public synchronized void leave(Xid xid) {
+        Branch branch = branches.get(BranchKey.of(xid));
+        if (branch != null && branch.associations > 0) {
+            branch.associations--;
+        }
+    }
+
+    @Override
+    public void doom(Xid xid) {
+        Branch branch = find(BranchKey.of(xid));
+        if (branch != null) {
+            branch.global.transaction.rollback();
+        }
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        Global global = toSeal(key);
+        RemoteTransaction transaction = global.transaction;
+        // Siblings may be prepared at the same time, and only one of them can seal.
+        synchronized (global) {
+            try {
+                return transaction.isSealed() ? XAResource.XA_RDONLY : transaction.prepare(key);
+            } catch (IOException lost) {
+                return settlePrepare(key, transaction, lost);
+            } catch (BrokerException refusal) {
+                throw undo(transaction, refusal);
+            } finally {
+                remove(key);
+            }
+        }
+    }
+
+    @Override
+    public void commitOnePhase(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        RemoteTransaction transaction = toSeal(key).transaction;
+        try {
+            if (!transaction.isSealed()) {
+                transaction.commit();
+            }
+        } catch (OutcomeUnknownException unknown) {
+            throw Refusals.xa(XAException.XAER_RMFAIL, String.valueOf(unknown.getMessage()), unknown);
+        } catch (BrokerException refusal) {
+            throw Refusals.xaRollback(refusal);
+        } finally {
+            remove(key);
+        }
+    }
+
+    @Override
+    public void commitPrepared(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        if (find(key) != null) {
+            throw misfit(key);
+        }
+        phaseTwo.commit(key);
+    }
+
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        BranchKey key = BranchKey.of(xid);
+        Branch branch = find(key);
+        if (branch == null) {
+            phaseTwo.rollback(key);
+        } else {
+            branch.global.transaction.rollback();
+            remove(key);
+        }
+    }
+
+    @Override
+    public void forget(Xid xid) throws XAException {
+        phaseTwo.forget(BranchKey.of(xid));
+    }
+
+    @Override
+    public List<Xid> recover() throws XAException {
+        try {
+            return ((List<?>) Objects.requireNonNull(link.repeat(RECOVER)))
+                    .stream().map(Xid.class::cast).toList();
+        } catch (Refusals.Xa refusal) {
+            throw refusal.answer;
+        } catch (BrokerException away) {
+            throw Refusals.xa(XAException.XAER_RMFAIL, String.valueOf(away.getMessage()), away);
+        }
+    }
+
+    /** A new connection has ended the old one, so the branch is prepared by now or never will be. */
+    private int settlePrepare(BranchKey key, RemoteTransaction transaction, IOException doubt) throws XAException {
+        boolean prepared;
+        try {
+            prepared = recover().contains(key);
+        } catch (XAException away) {
+            // Without our vote, the manager can only roll back.
+            transaction.undo(RemoteTransaction.lostWith(doubt));
+            phaseTwo.rollBackLater(key);
+            throw away;
+        }
+        if (!prepared) {
+            throw undo(transaction, RemoteTransaction.lostWith(doubt));
+        }
+        return XAResource.XA_OK;
+    }
+
+    private static XAException undo(RemoteTransaction transaction, BrokerException cause) {
+        transaction.undo(new TransactionRolledBackException(cause.number(), String.valueOf(cause.getMessage())));
+        transaction.rollback();
+        return Refusals.xaRollback(cause);
+    }
+
+    private Global toSeal(BranchKey key) throws XAException {
+        synchronized (this) {
+            Branch branch = branches.get(key);
+            if (branch != null) {
+                if (branch.associations > 0 && branch.global.transaction.rolledBack() == null) {
+                    throw misfit(key);
+                }
+                return branch.global;
+            }
+        }
+        throw notOpen(key);
+    }
+
+    private Work add(BranchKey key, Global global) throws XAException {
+        if (branches.containsKey(key)) {
+            throw Refusals.xa(XAException.XAER_DUPID, "The branch has already been started: " + key, null);
+        }
+        requireActive(key, global);
+        Branch branch = new Branch(global);
+        branch.associations = 1;
+        global.branches++;
+        branches.put(key, branch);
+        globals.put(key.global(), global);
+        return global.work;
+    }
+
+    private synchronized @Nullable Branch find(BranchKey key) {
+        return branches.get(key);
+    }
+
+    private synchronized void remove(BranchKey key) {
+        Branch branch = branches.remove(key);
+        if (branch != null && --branch.global.branches == 0) {
+            globals.remove(key.global());
+        }
+    }
+
+    private static void requireActive(BranchKey key, Global global) throws XAException {
+        TransactionRolledBackException undone = global.transaction.rolledBack();
+        if (undone != null) {
+            throw Refusals.xaRollback(undone);
+        } else if (global.transaction.isSealed()) {
+            throw misfit(key);
+        }
+    }
+
+    private XAException notOpen(BranchKey key) throws XAException {
+        return recover().contains(key)
+                ? misfit(key)
+                : Refusals.xa(XAException.XAER_NOTA, "The broker has no such branch: " + key, null);
+    }
+
+    private static XAException misfit(BranchKey key) {
+        return Refusals.xa(XAException.XAER_PROTO, "The call does not fit the state of the branch: " + key, null);
+    }
+}

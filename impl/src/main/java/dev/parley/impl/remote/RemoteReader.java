@@ -1,0 +1,139 @@
+package dev.parley.impl.remote;
+
+import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.Delivery;
+import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.LogText;
+import dev.parley.impl.broker.QueueReader;
+import dev.parley.impl.broker.Work;
+import dev.parley.impl.remote.Operation.Target;
+import dev.parley.impl.remote.wire.Reply;
+import dev.parley.impl.remote.wire.Request;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.Xid;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A reader's place in a remote broker. It ends with its connection. */
+final class RemoteReader implements QueueReader {
+    private static final System.Logger LOG = System.getLogger(RemoteReader.class.getName());
+    private static final Operation NEXT = Operations.named(Target.READER, "next");
+    private static final Operation RUN_UNTRANSACTED = Operations.named(Target.READER, "runUntransacted");
+    private static final Operation NOTE_FAILURE = Operations.named(Target.SIGNALS, "noteFailure");
+    private static final Operation DECLINE = Operations.named(Target.SIGNALS, "decline");
+    private static final Operation CLOSE = Operations.named(Target.SIGNALS, "close");
+    private static final int MOST_FAILURE_CHARACTERS = 3_000;
+    private static final int MOST_WRAPPERS = 4;
+
+    private final class RemoteDelivery implements Delivery {
+        private final List<QueuedMessage> messages;
+        private final RemoteTransaction transaction = transactions.get();
+        private final LocalWork work = RemoteWork.managed(transaction);
+
+        RemoteDelivery(long subject, List<?> messages) {
+            this.messages = messages.stream().map(QueuedMessage.class::cast).toList();
+            transaction.adoptDelivery(connection, subject);
+        }
+
+        @Override
+        public List<QueuedMessage> messages() {
+            return messages;
+        }
+
+        @Override
+        public Work work() {
+            return work;
+        }
+
+        @Override
+        public void enlist(Xid xid) throws XAException {
+            branches.enlist(xid, transaction, work);
+        }
+
+        @Override
+        public LocalWork runUntransacted() {
+            connection.post(request(RUN_UNTRANSACTED));
+            return work;
+        }
+
+        @Override
+        public void noteFailure(Throwable failure) {
+            Throwable root = ExceptionUtils.getRootCause(failure);
+            Stream<String> wrappers = ExceptionUtils.getThrowableList(failure).stream()
+                    .filter(link -> link != root)
+                    .limit(MOST_WRAPPERS)
+                    .map(Throwable::toString);
+            List<String> chain = Stream.concat(wrappers, Stream.of(ExceptionUtils.getStackTrace(root)))
+                    .map(text -> StringUtils.truncate(text, MOST_FAILURE_CHARACTERS))
+                    .toList();
+            connection.signal(NOTE_FAILURE, id, chain);
+        }
+    }
+
+    private final Connection connection;
+    private final long id;
+    private final Supplier<RemoteTransaction> transactions;
+    private final RemoteBranches branches;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile @Nullable RemoteDelivery delivery;
+
+    RemoteReader(Connection connection, long id, Supplier<RemoteTransaction> transactions, RemoteBranches branches) {
+        this.connection = connection;
+        this.id = id;
+        this.transactions = transactions;
+        this.branches = branches;
+    }
+
+    @Override
+    public @Nullable Delivery next() {
+        endDelivery();
+        long subject = connection.newSubject();
+        try {
+            Reply reply = connection.send(request(NEXT, subject)).await(true);
+            List<?> messages = (List<?>) Objects.requireNonNull(Connection.resultOf(reply, NEXT));
+            delivery = messages.isEmpty() ? null : new RemoteDelivery(subject, messages);
+        } catch (IOException lost) {
+            LOG.log(System.Logger.Level.DEBUG, "A reader has lost its connection", lost);
+        } catch (RuntimeException refusal) {
+            LOG.log(System.Logger.Level.WARNING, "A reader was refused: {0}", LogText.oneLine(refusal.toString()));
+            decline();
+        }
+        return delivery;
+    }
+
+    @Override
+    public void decline() {
+        leave(DECLINE);
+    }
+
+    @Override
+    public void close() {
+        leave(CLOSE);
+    }
+
+    private void leave(Operation how) {
+        if (closed.compareAndSet(false, true)) {
+            endDelivery();
+            connection.signal(how, id);
+        }
+    }
+
+    private void endDelivery() {
+        RemoteDelivery last = delivery;
+        delivery = null;
+        if (last != null) {
+            last.transaction.abandon();
+        }
+    }
+
+    private Request.Builder request(Operation operation, Object... arguments) {
+        return Request.newBuilder().setSubject(id).setCalls(operation.encode(arguments));
+    }
+}
