@@ -86,6 +86,63 @@
       <config-property-name>backlogMemoryBytes</config-property-name>
       <config-property-type>java.lang.Long</config-property-type>
     </config-property>
+    <config-property>
+      <description>The broker to use, as parley://host:port, in place of a store of the adapter's own.</description>
+      <config-property-name>url</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>How long calls wait for a remote broker that is away.</description>
+      <config-property-name>reconnectTimeoutMillis</config-property-name>
+      <config-property-type>java.lang.Long</config-property-type>
+    </config-property>
+    <config-property>
+      <description>Where to accept remote clients and other instances, as address:port.</description>
+      <config-property-name>listen</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The PKCS#12 file with this side's key and certificate.</description>
+      <config-property-name>keyStore</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The key store's password. The default is PARLEY_KEY_STORE_PASSWORD in the environment.</description>
+      <config-property-name>keyStorePassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <description>The certificates to trust, as PEM or PKCS#12. The default is those in the key store.</description>
+      <config-property-name>trustStore</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The trust store's password. The default is PARLEY_TRUST_STORE_PASSWORD in the environment.</description>
+      <config-property-name>trustStorePassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <description>How long the far side of a connection may be silent.</description>
+      <config-property-name>networkTimeoutMillis</config-property-name>
+      <config-property-type>java.lang.Long</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The most connections that the listener holds.</description>
+      <config-property-name>maxConnections</config-property-name>
+      <config-property-type>java.lang.Integer</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The most connections that the listener holds for one identity.</description>
+      <config-property-name>maxConnectionsPerIdentity</config-property-name>
+      <config-property-type>java.lang.Integer</config-property-type>
+    </config-property>
+    <config-property>
+      <description>Whether applications' META-INF/parley.sql scripts are applied.</description>
+      <config-property-name>applicationDefinitions</config-property-name>
+      <config-property-type>java.lang.Boolean</config-property-type>
+    </config-property>
 
     <outbound-resourceadapter>
       <connection-definition>

@@ -18,9 +18,11 @@ import dev.parley.impl.client.ListenerKind;
 import dev.parley.impl.client.PhysicalConnection;
 import dev.parley.impl.client.ThreadTransactions;
 import jakarta.transaction.TransactionManager;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,7 +49,20 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
 
     /** Prepares a broker whose store is in this directory, which is created if need be. */
     public static Builder in(Path directory) {
-        return new Builder(directory);
+        return new Builder(new BrokerOptions(directory));
+    }
+
+    /**
+     * Prepares to use a broker in another process, with the same connections, listeners and XA. It needs a
+     * {@linkplain Builder#keyStore(Path) key store}, and refuses the options of a store and an engine, which are set
+     * where the broker runs.
+     *
+     * @param url such as {@code parley://broker.example.com:4022}
+     */
+    public static Builder connectingTo(String url) {
+        BrokerOptions options = new BrokerOptions();
+        options.url(url);
+        return new Builder(options);
     }
 
     /** With a transaction manager, the connection joins the calling thread's transaction by itself. */
@@ -76,6 +91,11 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
     /** The store's id, for {@link Builder#storeId}. */
     public UUID storeId() {
         return client.broker().id();
+    }
+
+    /** Where this broker accepts connections now, if anywhere. */
+    public Optional<InetSocketAddress> listenAddress() {
+        return client.listenAddress();
     }
 
     /** The resource to register with a transaction manager's recovery. It covers listeners' and connections' branches. */
@@ -146,8 +166,8 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
         private ThreadTransactions transactions = ThreadTransactions.ABSENT;
         private @Nullable Demarcation demarcation;
 
-        private Builder(Path directory) {
-            options = new BrokerOptions(directory);
+        private Builder(BrokerOptions options) {
+            this.options = options;
         }
 
         /** Applies a script, or a folder of them, at the start. May be repeated. */
@@ -242,10 +262,64 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
             return this;
         }
 
+        /** Accepts remote clients and other instances at {@code address:port}, whatever the endpoint says. Port 0 is any free one. */
+        public Builder listenOn(String address) {
+            options.network().listen(address);
+            return this;
+        }
+
+        /** This side's PKCS#12 file, with the password in the environment's {@code PARLEY_KEY_STORE_PASSWORD}, or none. */
+        public Builder keyStore(Path file) {
+            options.network().keyStore(file);
+            return this;
+        }
+
+        /** This side's PKCS#12 file. It is read again when it changes. */
+        public Builder keyStore(Path file, char[] password) {
+            options.network().keyStorePassword(password);
+            return keyStore(file);
+        }
+
+        /** Trusts these certificates and not the key store's: PEM, or PKCS#12 with the password in {@code PARLEY_TRUST_STORE_PASSWORD}. */
+        public Builder trustStore(Path file) {
+            options.network().trustStore(file);
+            return this;
+        }
+
+        /** Trusts the certificates in this PKCS#12 file, and not the key store's. */
+        public Builder trustStore(Path file, char[] password) {
+            options.network().trustStorePassword(password);
+            return trustStore(file);
+        }
+
+        /** How long the far side of a connection may be silent; 15 s by default. */
+        public Builder networkTimeout(Duration timeout) {
+            options.network().timeout(timeout);
+            return this;
+        }
+
+        /** How long calls wait for a remote broker that has gone away; 30 s by default. */
+        public Builder reconnectTimeout(Duration timeout) {
+            options.reconnectTimeout(timeout);
+            return this;
+        }
+
+        /** The most connections that the listener holds; 2048 by default. */
+        public Builder maxConnections(int connections) {
+            options.network().maxConnections(connections);
+            return this;
+        }
+
+        /** The most connections that the listener holds for one identity; 512 by default. */
+        public Builder maxConnectionsPerIdentity(int connections) {
+            options.network().maxConnectionsPerIdentity(connections);
+            return this;
+        }
+
         /**
-         * Opens the store, and applies the definitions given here and then those of the class path.
+         * Opens the store or connects, and applies the definitions given here and then those of the class path.
          *
-         * @throws BrokerException if the store is in use, damaged or not the expected one, or a script has a mistake
+         * @throws BrokerException if the store is in use, damaged or not the expected one, the broker cannot be reached, or a script has a mistake
          */
         public EmbeddedBroker open() {
             ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("parley"));

@@ -9,10 +9,12 @@ import dev.parley.admin.Administration;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.monitoring.BrokerBean;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,8 @@ public final class BrokerClient implements Parley, AutoCloseable {
     private volatile boolean open = true;
     private volatile Runnable beforeBrokerCloses = () -> {};
     private volatile @Nullable BrokerBean bean;
+    private volatile @Nullable Networking networking;
+    private volatile @Nullable UrlDialer dialer;
 
     /** For tests and tools, which have no transaction manager. */
     public BrokerClient(Broker broker) {
@@ -128,8 +132,10 @@ public final class BrokerClient implements Parley, AutoCloseable {
                     published.close();
                 }
                 beforeBrokerCloses.run();
+                Optional.ofNullable(networking).ifPresent(Networking::close);
             } finally {
                 broker.close();
+                Optional.ofNullable(dialer).ifPresent(UrlDialer::close);
             }
         }
     }
@@ -146,6 +152,26 @@ public final class BrokerClient implements Parley, AutoCloseable {
     /** Offers the figures over JMX until this is closed. For a server's broker, and not for a command's. */
     public void publishOverJmx() {
         bean = BrokerBean.register(broker.id(), administration);
+    }
+
+    /** Where the broker in this process accepts connections now. */
+    public Optional<InetSocketAddress> listenAddress() {
+        return Optional.ofNullable(networking).flatMap(Networking::address);
+    }
+
+    /** Throws {@link BrokerException} if the broker is in another process, and does not answer. */
+    public void requireAnswer() {
+        if (dialer != null) {
+            broker.catalog();
+        }
+    }
+
+    void runs(Networking started) {
+        networking = started;
+    }
+
+    void usesRemoteBroker(UrlDialer used) {
+        dialer = used;
     }
 
     /** The step must be safe to repeat. */

@@ -1,9 +1,13 @@
 package dev.parley.impl.client;
 
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.engine.LocalBroker;
+import dev.parley.impl.network.Address;
 import dev.parley.impl.remote.ControlSocket;
+import dev.parley.impl.remote.RemoteBroker;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.log.LogStore;
 import java.io.IOException;
@@ -13,13 +17,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** How to start a broker on a directory, checked as it is given. Errors use the adapter's property names. */
+/** How to start a broker on a directory, or to use one at a url, checked as it is given. Errors use the adapter's property names. */
 public final class BrokerOptions {
 
     private static final System.Logger LOG = System.getLogger(BrokerOptions.class.getName());
@@ -29,7 +35,18 @@ public final class BrokerOptions {
     /** A transaction is one batch, and the store takes batches of up to 1 GiB. */
     private static final int LARGEST_TRANSACTION = 512 << 20;
 
-    private final Path directory;
+    private static final Path DEFAULT_DIRECTORY = Path.of("parley-data");
+
+    private final NetworkOptions network = new NetworkOptions();
+
+    /** The options that were given and that only the broker's own process can honour. */
+    private final Set<String> localOptions = new TreeSet<>();
+
+    private Path directory = DEFAULT_DIRECTORY.toAbsolutePath();
+    private List<Address> url = List.of();
+    private Duration reconnectTimeout = RemoteBroker.DEFAULT_PATIENCE;
+    private boolean brokerMayBeAway;
+    private boolean applicationDefinitions = true;
     private final List<Path> definitions = new ArrayList<>();
     private @Nullable UUID storeId;
     private @Nullable StoreIdFile storeIdFile;
@@ -46,8 +63,36 @@ public final class BrokerOptions {
     private long maxTransactionBytes = defaults.maxTransactionBytes();
     private long backlogMemoryBytes = defaults.backlogMemoryBytes();
 
+    public BrokerOptions() {}
+
     public BrokerOptions(Path directory) {
-        this.directory = directory.toAbsolutePath().normalize();
+        directory(directory);
+    }
+
+    public void directory(Path path) {
+        localOptions.add("dataDirectory");
+        directory = path.toAbsolutePath().normalize();
+    }
+
+    public void url(String text) {
+        url = Address.ofUrl(text);
+    }
+
+    public void reconnectTimeout(Duration timeout) {
+        reconnectTimeout = checked("reconnectTimeout", timeout);
+    }
+
+    /** Lets {@link #open} succeed while the broker at the url does not answer. */
+    public void brokerMayBeAway() {
+        brokerMayBeAway = true;
+    }
+
+    public NetworkOptions network() {
+        return network;
+    }
+
+    public void applicationDefinitions(boolean applied) {
+        applicationDefinitions = applied;
     }
 
     public void definitions(Path fileOrFolder) {
@@ -71,47 +116,118 @@ public final class BrokerOptions {
     }
 
     public void lockTimeout(Duration timeout) {
+        localOptions.add("lockTimeout");
         lockTimeout = checked("lockTimeout", timeout);
     }
 
     public void completionTimeout(Duration timeout) {
+        localOptions.add("completionTimeout");
         completionTimeout = checked("completionTimeout", timeout);
     }
 
     public void readerIdleTimeout(Duration timeout) {
+        localOptions.add("readerIdleTimeout");
         readerIdleTimeout = checked("readerIdleTimeout", timeout);
     }
 
     public void deadLetterRetention(Duration retention) {
+        localOptions.add("deadLetterRetention");
         deadLetterRetention = checked("deadLetterRetention", retention);
     }
 
     public void defaultMaxReaders(int readers) {
+        localOptions.add("defaultMaxReaders");
         requireRange("defaultMaxReaders", readers, Short.MAX_VALUE);
         defaultMaxReaders = readers;
     }
 
     public void maxBodyBytes(int bytes) {
+        localOptions.add("maxBodyBytes");
         requireRange("maxBodyBytes", bytes, LARGEST_TRANSACTION);
         maxBodyBytes = bytes;
     }
 
     public void maxTransactionBytes(long bytes) {
+        localOptions.add("maxTransactionBytes");
         requireRange("maxTransactionBytes", bytes, LARGEST_TRANSACTION);
         maxTransactionBytes = bytes;
     }
 
     public void backlogMemoryBytes(long bytes) {
+        localOptions.add("backlogMemoryBytes");
         requireRange("backlogMemoryBytes", bytes, Long.MAX_VALUE);
         backlogMemoryBytes = bytes;
     }
 
     /**
-     * Opens the store, starts the engine and applies the definitions. After a failure, nothing stays open.
+     * Opens the store, starts the engine, applies the definitions and starts the listener. After a failure, nothing stays
+     * open. With a url, the definitions are applied at the first use.
      *
-     * @param background runs the long-lived tasks of engine, store and control socket
+     * @param background runs the long-lived tasks of engine, store, control socket and network
+     * @throws IllegalArgumentException if the options do not go together
      */
     public BrokerClient open(Executor background, ThreadTransactions transactions) {
+        BrokerClient client = url.isEmpty() ? openStore(background, transactions) : connect(background, transactions);
+        if (!applicationDefinitions) {
+            client.deployed().ignoreApplications();
+        }
+        return client;
+    }
+
+    /** A name for the client's store that is the same at each start, and is known while a remote broker is away. */
+    public String storeName(BrokerClient client) {
+        return url.isEmpty() ? client.broker().id().toString() : String.valueOf(storeId != null ? storeId : url.get(0));
+    }
+
+    private BrokerClient connect(Executor background, ThreadTransactions transactions) {
+        if (network.listenAddress() != null) {
+            localOptions.add("listen");
+        }
+        if (!localOptions.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "With a url there is no broker in this process, so leave out " + String.join(", ", localOptions));
+        }
+        UUID expectedId = expectedId();
+        UrlDialer dialer = new UrlDialer(url, network);
+        Broker broker;
+        try {
+            broker = brokerMayBeAway
+                    ? dialer.connectWhenPossible(expectedId, background, reconnectTimeout)
+                    : requireStore(dialer.connect(background, reconnectTimeout), expectedId);
+        } catch (RuntimeException | Error e) {
+            dialer.close();
+            throw e;
+        }
+        BrokerClient client = new BrokerClient(broker, transactions, stopTimeout);
+        client.usesRemoteBroker(dialer);
+        StoreIdFile pin = storeIdFile;
+        if (pin != null) {
+            client.deployed().beforeFirstUse(() -> pin.writeOnce(client.broker().id()));
+        }
+        definitions.forEach(
+                path -> client.deployed().beforeFirstUse(() -> client.deployed().apply(path)));
+        LOG.log(Level.INFO, "Parley uses the broker at {0}", url);
+        return client;
+    }
+
+    private static Broker requireStore(Broker broker, @Nullable UUID expectedId) {
+        UUID id = broker.id();
+        if (expectedId != null && !expectedId.equals(id)) {
+            broker.close();
+            throw new BrokerException(
+                    ErrorNumbers.STORE_REFUSED, "The broker has the store " + id + ", and not " + expectedId + ".");
+        }
+        return broker;
+    }
+
+    private @Nullable UUID expectedId() {
+        return storeIdFile == null ? storeId : storeIdFile.expectedId(storeId);
+    }
+
+    private BrokerClient openStore(Executor background, ThreadTransactions transactions) {
+        if (network.listenAddress() != null) {
+            network.requireKeyStore("listen");
+        }
         Settings settings = new Settings(
                 lockTimeout,
                 completionTimeout,
@@ -121,8 +237,7 @@ public final class BrokerOptions {
                 maxBodyBytes,
                 maxTransactionBytes,
                 backlogMemoryBytes);
-        UUID expectedId = storeIdFile == null ? storeId : storeIdFile.expectedId(storeId);
-        Broker broker = LocalBroker.open(store(directory, expectedId, background), settings, background);
+        LocalBroker broker = LocalBroker.open(store(directory, expectedId(), background), settings, background);
         BrokerClient client = new BrokerClient(broker, transactions, stopTimeout);
         try {
             if (controlSocket) {
@@ -132,6 +247,7 @@ public final class BrokerOptions {
                 storeIdFile.writeOnce(broker.id());
             }
             definitions.forEach(client.deployed()::apply);
+            client.runs(Networking.start(broker, settings, network, background));
             client.publishOverJmx();
         } catch (RuntimeException | Error e) {
             client.close();
@@ -169,7 +285,7 @@ public final class BrokerOptions {
         return value;
     }
 
-    private static void requireRange(String name, long value, long most) {
+    static void requireRange(String name, long value, long most) {
         if (value < 1 || value > most) {
             throw new IllegalArgumentException(name + " must be from 1 to " + most + ", but is " + value);
         }

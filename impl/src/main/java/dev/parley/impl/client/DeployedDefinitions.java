@@ -11,7 +11,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ public final class DeployedDefinitions {
     /** Replaced under this object's monitor, so that a connect only reads. Weak, or redeployments would leak. */
     private volatile List<WeakReference<ClassLoader>> applied = List.of();
 
+    private final Queue<Runnable> postponed = new ConcurrentLinkedQueue<>();
+    private volatile boolean ignoresApplications;
+
     DeployedDefinitions(Administration administration) {
         this.administration = administration;
     }
@@ -35,9 +40,21 @@ public final class DeployedDefinitions {
         log(administration.definitions().apply(fileOrFolder));
     }
 
+    /** For a broker that may be away: {@link #applyOnce} runs the step first, until it has succeeded. */
+    void beforeFirstUse(Runnable step) {
+        postponed.add(step);
+    }
+
+    void ignoreApplications() {
+        ignoresApplications = true;
+    }
+
     /** Applies each script that the loader sees, once. After a failure, the next call tries again. */
     public void applyOnce(@Nullable ClassLoader application) {
-        if (application == null || isApplied(application)) {
+        if (!postponed.isEmpty()) {
+            runPostponed();
+        }
+        if (application == null || ignoresApplications || isApplied(application)) {
             return;
         }
         synchronized (this) {
@@ -51,6 +68,13 @@ public final class DeployedDefinitions {
                             applied.stream().filter(loader -> !loader.refersTo(null)),
                             Stream.of(new WeakReference<>(application)))
                     .toList();
+        }
+    }
+
+    private synchronized void runPostponed() {
+        while (!postponed.isEmpty()) {
+            postponed.element().run();
+            postponed.remove();
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.parley.impl.connector;
 
 import dev.parley.impl.client.BrokerOptions;
+import dev.parley.impl.client.NetworkOptions;
 import java.io.Serial;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +15,6 @@ public abstract class AdapterProperties implements Serializable {
 
     @Serial
     private static final long serialVersionUID = 1;
-
-    private static final String DEFAULT_DIRECTORY = "parley-data";
 
     private @Nullable String dataDirectory;
     private @Nullable String definitions;
@@ -32,13 +30,26 @@ public abstract class AdapterProperties implements Serializable {
     private @Nullable Integer maxBodyBytes;
     private @Nullable Long maxTransactionBytes;
     private @Nullable Long backlogMemoryBytes;
+    private @Nullable String url;
+    private @Nullable Long reconnectTimeoutMillis;
+    private @Nullable String listen;
+    private @Nullable String keyStore;
+    private @Nullable String keyStorePassword;
+    private @Nullable String trustStore;
+    private @Nullable String trustStorePassword;
+    private @Nullable Long networkTimeoutMillis;
+    private @Nullable Integer maxConnections;
+    private @Nullable Integer maxConnectionsPerIdentity;
+    private @Nullable Boolean applicationDefinitions;
 
     AdapterProperties() {}
 
     /** @throws IllegalArgumentException naming a property whose value cannot be used */
     final BrokerOptions toOptions() {
-        BrokerOptions options = new BrokerOptions(
-                PropertyValues.path("dataDirectory", Objects.requireNonNullElse(dataDirectory, DEFAULT_DIRECTORY)));
+        BrokerOptions options = new BrokerOptions();
+        options.brokerMayBeAway();
+        ifSet(dataDirectory, path -> options.directory(PropertyValues.path("dataDirectory", path)));
+        ifSet(url, text -> options.url(PropertyValues.expanded("url", text)));
         ifSet(definitions, path -> options.definitions(PropertyValues.path("definitions", path)));
         ifSet(storeId, id -> options.storeId(PropertyValues.uuid("storeId", id)));
         ifSet(controlSocket, options::controlSocket);
@@ -52,7 +63,21 @@ public abstract class AdapterProperties implements Serializable {
         ifSet(maxBodyBytes, options::maxBodyBytes);
         ifSet(maxTransactionBytes, options::maxTransactionBytes);
         ifSet(backlogMemoryBytes, options::backlogMemoryBytes);
+        ifSet(reconnectTimeoutMillis, millis -> options.reconnectTimeout(Duration.ofMillis(millis)));
+        ifSet(applicationDefinitions, options::applicationDefinitions);
+        configure(options.network());
         return options;
+    }
+
+    private void configure(NetworkOptions network) {
+        ifSet(listen, text -> network.listen(PropertyValues.expanded("listen", text)));
+        ifSet(keyStore, path -> network.keyStore(PropertyValues.path("keyStore", path)));
+        ifSet(keyStorePassword, password -> network.keyStorePassword(password.toCharArray()));
+        ifSet(trustStore, path -> network.trustStore(PropertyValues.path("trustStore", path)));
+        ifSet(trustStorePassword, password -> network.trustStorePassword(password.toCharArray()));
+        ifSet(networkTimeoutMillis, millis -> network.timeout(Duration.ofMillis(millis)));
+        ifSet(maxConnections, network::maxConnections);
+        ifSet(maxConnectionsPerIdentity, network::maxConnectionsPerIdentity);
     }
 
     /** Every property, for comparing. */
@@ -71,7 +96,18 @@ public abstract class AdapterProperties implements Serializable {
                 defaultMaxReaders,
                 maxBodyBytes,
                 maxTransactionBytes,
-                backlogMemoryBytes);
+                backlogMemoryBytes,
+                url,
+                reconnectTimeoutMillis,
+                listen,
+                keyStore,
+                keyStorePassword,
+                trustStore,
+                trustStorePassword,
+                networkTimeoutMillis,
+                maxConnections,
+                maxConnectionsPerIdentity,
+                applicationDefinitions);
     }
 
     private static <T> void ifSet(@Nullable T value, Consumer<T> use) {
@@ -190,5 +226,93 @@ public abstract class AdapterProperties implements Serializable {
 
     public void setBacklogMemoryBytes(@Nullable Long value) {
         backlogMemoryBytes = value;
+    }
+
+    public @Nullable String getUrl() {
+        return url;
+    }
+
+    public void setUrl(@Nullable String value) {
+        url = PropertyValues.text(value);
+    }
+
+    public @Nullable Long getReconnectTimeoutMillis() {
+        return reconnectTimeoutMillis;
+    }
+
+    public void setReconnectTimeoutMillis(@Nullable Long value) {
+        reconnectTimeoutMillis = value;
+    }
+
+    public @Nullable String getListen() {
+        return listen;
+    }
+
+    public void setListen(@Nullable String value) {
+        listen = PropertyValues.text(value);
+    }
+
+    public @Nullable String getKeyStore() {
+        return keyStore;
+    }
+
+    public void setKeyStore(@Nullable String value) {
+        keyStore = PropertyValues.text(value);
+    }
+
+    public @Nullable String getKeyStorePassword() {
+        return keyStorePassword;
+    }
+
+    public void setKeyStorePassword(@Nullable String value) {
+        keyStorePassword = PropertyValues.password(value);
+    }
+
+    public @Nullable String getTrustStore() {
+        return trustStore;
+    }
+
+    public void setTrustStore(@Nullable String value) {
+        trustStore = PropertyValues.text(value);
+    }
+
+    public @Nullable String getTrustStorePassword() {
+        return trustStorePassword;
+    }
+
+    public void setTrustStorePassword(@Nullable String value) {
+        trustStorePassword = PropertyValues.password(value);
+    }
+
+    public @Nullable Long getNetworkTimeoutMillis() {
+        return networkTimeoutMillis;
+    }
+
+    public void setNetworkTimeoutMillis(@Nullable Long value) {
+        networkTimeoutMillis = value;
+    }
+
+    public @Nullable Integer getMaxConnections() {
+        return maxConnections;
+    }
+
+    public void setMaxConnections(@Nullable Integer value) {
+        maxConnections = value;
+    }
+
+    public @Nullable Integer getMaxConnectionsPerIdentity() {
+        return maxConnectionsPerIdentity;
+    }
+
+    public void setMaxConnectionsPerIdentity(@Nullable Integer value) {
+        maxConnectionsPerIdentity = value;
+    }
+
+    public @Nullable Boolean getApplicationDefinitions() {
+        return applicationDefinitions;
+    }
+
+    public void setApplicationDefinitions(@Nullable Boolean value) {
+        applicationDefinitions = value;
     }
 }

@@ -1,6 +1,5 @@
 package dev.parley.impl.connector;
 
-import java.util.UUID;
 import javax.transaction.xa.XAResource;
 
 /**
@@ -18,9 +17,9 @@ final class NamedResources {
     private final boolean wanted;
     private final String name;
 
-    NamedResources(ClassLoader adapter, UUID storeId) {
+    NamedResources(ClassLoader adapter, String storeName) {
         this.wanted = canLoadNamedType(adapter);
-        this.name = "parley/" + storeId;
+        this.name = "parley/" + storeName;
     }
 
     private static boolean canLoadNamedType(ClassLoader adapter) {

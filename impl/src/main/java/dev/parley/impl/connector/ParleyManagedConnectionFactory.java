@@ -1,5 +1,6 @@
 package dev.parley.impl.connector;
 
+import dev.parley.BrokerException;
 import dev.parley.impl.client.BrokerClient;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
@@ -49,6 +50,12 @@ public final class ParleyManagedConnectionFactory
         RunningAdapter running = running();
         if (running == null) {
             throw new UnavailableException(ParleyResourceAdapter.NOT_RUNNING);
+        }
+        try {
+            // A pool's ping comes here, and recovery must not start on the word of a ping that reached no broker.
+            running.client().requireAnswer();
+        } catch (BrokerException e) {
+            throw new UnavailableException(e.getMessage(), e);
         }
         return new ParleyManagedConnection(running);
     }

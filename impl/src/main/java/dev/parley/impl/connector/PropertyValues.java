@@ -16,10 +16,19 @@ final class PropertyValues {
 
     /** Payara passes a variable that is not set as it was typed, which would then name a new, empty store. */
     static Path path(String property, String value) {
+        return Path.of(expanded(property, value));
+    }
+
+    /** White space may be part of it. */
+    static @Nullable String password(@Nullable String value) {
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    static String expanded(String property, String value) {
         if (value.contains("${")) {
             throw new IllegalArgumentException(property + " holds a variable that the server did not expand: " + value);
         }
-        return Path.of(value);
+        return value;
     }
 
     static UUID uuid(String property, String value) {

@@ -1,5 +1,7 @@
 package dev.parley.impl.connector;
 
+import dev.parley.BrokerException;
+import dev.parley.ErrorNumbers;
 import dev.parley.impl.client.BrokerClient;
 import dev.parley.impl.client.BrokerOptions;
 import dev.parley.impl.client.ListenerActivation;
@@ -10,6 +12,8 @@ import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** What exists between an adapter's start and its stop. */
 final class RunningAdapter implements AutoCloseable {
@@ -18,21 +22,21 @@ final class RunningAdapter implements AutoCloseable {
     private final BrokerClient client;
     private final NamedResources names;
 
-    // Guarded by itself. Each activation has a spec of its own, even if it looks like another.
-    private final IdentityHashMap<ActivationSpec, ListenerActivation> activations = new IdentityHashMap<>();
+    // Guarded by itself. How to end each activation, which has a spec of its own even if it looks like another.
+    private final IdentityHashMap<ActivationSpec, Runnable> activations = new IdentityHashMap<>();
 
-    private RunningAdapter(AdapterThreads threads, BrokerClient client) {
+    private RunningAdapter(AdapterThreads threads, BrokerClient client, String storeName) {
         this.threads = threads;
         this.client = client;
-        this.names = new NamedResources(
-                RunningAdapter.class.getClassLoader(), client.broker().id());
+        this.names = new NamedResources(RunningAdapter.class.getClassLoader(), storeName);
     }
 
     static RunningAdapter start(BrokerOptions options, BootstrapContext context) {
         ThreadTransactions transactions = new ContainerTransactions(context.getTransactionSynchronizationRegistry());
         AdapterThreads threads = new AdapterThreads(context.getWorkManager());
         try {
-            return new RunningAdapter(threads, options.open(threads.background(), transactions));
+            BrokerClient client = options.open(threads.background(), transactions);
+            return new RunningAdapter(threads, client, options.storeName(client));
         } catch (RuntimeException | Error e) {
             threads.close();
             throw e;
@@ -58,30 +62,46 @@ final class RunningAdapter implements AutoCloseable {
         } catch (NoSuchMethodException e) {
             throw new NotSupportedException("The bean lacks a listener method. Is a second parley-api deployed?", e);
         }
-        ListenerActivation activation;
+        Runnable ending;
         try {
-            client.deployed().applyOnce(endpoints.classLoader());
-            activation =
-                    client.activate(spec.binding(endpoints.beanName()), spec.kind(), endpoints, threads::startReader);
+            ending = startNowOrLater(endpoints.beanName(), () -> {
+                client.deployed().applyOnce(endpoints.classLoader());
+                return client.activate(
+                        spec.binding(endpoints.beanName()), spec.kind(), endpoints, threads::startReader);
+            });
         } catch (RuntimeException e) {
             throw new NotSupportedException("Cannot activate " + endpoints.beanName() + ": " + e.getMessage(), e);
         }
-        ListenerActivation replaced;
+        Runnable replaced;
         synchronized (activations) {
-            replaced = activations.put(spec, activation);
+            replaced = activations.put(spec, ending);
         }
         if (replaced != null) {
-            replaced.close();
+            replaced.run();
+        }
+    }
+
+    /** An application must deploy while its broker is away, or their order of starting would matter. */
+    private Runnable startNowOrLater(String beanName, Supplier<ListenerActivation> start) {
+        try {
+            return start.get()::close;
+        } catch (BrokerException e) {
+            if (e.number() != ErrorNumbers.UNAVAILABLE || !client.isOpen()) {
+                throw e;
+            }
+            LateActivation late = new LateActivation(beanName, start, e);
+            threads.background().execute(late);
+            return late::close;
         }
     }
 
     void deactivate(ActivationSpec spec) {
-        ListenerActivation activation;
+        Runnable ending;
         synchronized (activations) {
-            activation = activations.remove(spec);
+            ending = activations.remove(spec);
         }
-        if (activation != null) {
-            activation.close();
+        if (ending != null) {
+            ending.run();
         }
     }
 
@@ -90,10 +110,14 @@ final class RunningAdapter implements AutoCloseable {
         try {
             client.close();
         } finally {
-            threads.close();
+            List<Runnable> endings;
             synchronized (activations) {
+                endings = List.copyOf(activations.values());
                 activations.clear();
             }
+            // The client has stopped the active ones together, which leaves those that still wait for their broker.
+            endings.forEach(Runnable::run);
+            threads.close();
         }
     }
 }

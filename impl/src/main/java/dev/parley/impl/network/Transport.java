@@ -5,14 +5,18 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 
 /** Dials and listens with one set of credentials. Closing it closes all that it opened, and ends its threads. */
 public final class Transport implements Dialer, AutoCloseable {
+    private static final Duration CREDENTIALS_LOOK_PAUSE = Duration.ofHours(1);
+
     private final Credentials.Source credentials;
     private final Limits limits;
     private final Crew crew;
@@ -26,6 +30,7 @@ public final class Transport implements Dialer, AutoCloseable {
         this.credentials = credentials;
         this.limits = limits;
         this.crew = new Crew(threads);
+        Future<?> unused = crew.repeat(() -> crew.start(this::lookAtCredentials), CREDENTIALS_LOOK_PAUSE);
     }
 
     @Override
@@ -72,6 +77,15 @@ public final class Transport implements Dialer, AutoCloseable {
         }
         steps.forEach(Runnable::run);
         crew.close();
+    }
+
+    /** Connections can last for months, and a certificate that is running out must be noticed before the next one. */
+    private void lookAtCredentials() {
+        try {
+            credentials.current();
+        } catch (NetworkException e) {
+            System.getLogger(Transport.class.getName()).log(System.Logger.Level.DEBUG, "There are no credentials", e);
+        }
     }
 
     private Channel open(Dial dial, Purpose purpose) throws IOException {

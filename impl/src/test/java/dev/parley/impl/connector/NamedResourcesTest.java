@@ -8,7 +8,6 @@ import jakarta.resource.ResourceException;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.jboss.tm.XAResourceWrapper;
@@ -47,7 +46,7 @@ class NamedResourcesTest {
 
     @Test
     void aNamedResourceKeepsItsManagerAndItsErrorsAndStaysOutOfTheLog() throws XAException {
-        XAResource wrappedTwice = new NamedResources(getClass().getClassLoader(), UUID.randomUUID()).of(outbound);
+        XAResource wrappedTwice = new NamedResources(getClass().getClassLoader(), "store").of(outbound);
 
         assertThat(recovery.isSameRM(wrappedTwice)).isTrue();
         assertThat(recovery.isSameRM(null)).isFalse();
@@ -58,7 +57,7 @@ class NamedResourcesTest {
 
     @Test
     void otherServersGetTheResourceItself() {
-        NamedResources names = new NamedResources(ClassLoader.getPlatformClassLoader(), UUID.randomUUID());
+        NamedResources names = new NamedResources(ClassLoader.getPlatformClassLoader(), "store");
 
         assertThat(names.of(outbound)).isSameAs(outbound);
     }
