@@ -38,6 +38,11 @@
       <version>${jline.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
@@ -100,6 +105,15 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/javax.xml.*</exclude>
                     <exclude>com/ctc/wstx/shaded/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Only its certificate builder is used, on the JDK's own cryptography. -->
+                  <artifact>org.bouncycastle:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>org/bouncycastle/pqc/**</exclude>
+                    <exclude>org/bouncycastle/jcajce/provider/**</exclude>
                   </excludes>
                 </filter>
               </filters>

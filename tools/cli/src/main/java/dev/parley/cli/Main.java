@@ -3,6 +3,7 @@ package dev.parley.cli;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.admin.ScriptException;
+import dev.parley.cli.certs.CertsCommand;
 import dev.parley.cli.micro.MicroCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -67,10 +68,13 @@ public final class Main {
             Map.entry("backup", BackupCommand.class),
             Map.entry("restore", RestoreCommand.class),
             Map.entry("salvage", SalvageCommand.class),
+            Map.entry("serve", ServeCommand.class),
+            Map.entry("certs", CertsCommand.class),
             Map.entry("micro", MicroCommand.class),
             Map.entry("help", CommandLine.HelpCommand.class),
             Map.entry("completion", AutoComplete.GenerateCompletion.class));
 
+    private static final Set<String> LEADING_OPTIONS = Set.of("--data", "--url", "--key-store", "--trust-store");
     private static final Set<String> NEED_ALL_COMMANDS = Set.of("help", "completion");
     static final Set<Integer> STORE_ERRORS =
             Set.of(ErrorNumbers.STORE_REFUSED, ErrorNumbers.UNAVAILABLE, ErrorNumbers.OUTCOME_UNKNOWN);
@@ -129,12 +133,14 @@ public final class Main {
         err.flush();
     }
 
-    /** Lets {@code --data DIR} stand before the command too. */
+    /** Lets the options that name the broker stand before the command too. */
     private static List<String> withCommandFirst(String[] arguments) {
         List<String> ordered = new ArrayList<>(List.of(arguments));
-        int leading = arguments.length == 0
-                ? 0
-                : arguments[0].equals("--data") ? 2 : arguments[0].startsWith("--data=") ? 1 : 0;
+        int leading = 0;
+        while (leading < arguments.length
+                && LEADING_OPTIONS.contains(arguments[leading].split("=", 2)[0])) {
+            leading += arguments[leading].contains("=") ? 1 : 2;
+        }
         if (leading < arguments.length) {
             ordered.add(0, ordered.remove(leading));
         }

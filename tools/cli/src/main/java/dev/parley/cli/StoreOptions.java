@@ -5,17 +5,27 @@ import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.client.DaemonThreads;
+import dev.parley.impl.client.NetworkOptions;
+import dev.parley.impl.client.UrlDialer;
 import dev.parley.impl.engine.LocalBroker;
+import dev.parley.impl.network.Address;
 import dev.parley.impl.remote.ControlSocket;
 import dev.parley.impl.store.log.LogStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
 
 /** The options that say which broker a command works on. Commands take it as a mixin. */
 public final class StoreOptions {
@@ -27,20 +37,40 @@ public final class StoreOptions {
             names = "--data",
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
-            description = "The store's directory, which a server may have open. Default: ${DEFAULT-VALUE}.")
-    Path directory = Path.of("parley-data");
+            description = "The store's directory, which a server may have open. Default: parley-data.")
+    @Nullable
+    Path directory;
+
+    @Option(
+            names = "--url",
+            scope = ScopeType.INHERIT,
+            description = "A broker's listener, as parley://HOST:PORT, in place of --data. Needs --key-store.")
+    @Nullable
+    String url;
+
+    @Mixin
+    CredentialOptions credentials = new CredentialOptions();
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec spec;
+
+    /** Its threads are daemons, and last as long as the command's process. */
+    private @Nullable UrlDialer dialer;
 
     /** Picocli fills in the options. */
     public StoreOptions() {}
 
-    /** The store's directory. */
+    /** The store's directory, for a command that needs the files themselves. */
     public Path directory() {
-        return directory;
+        if (url != null) {
+            throw mistake("This command works on the store's files, so it takes --data and no --url");
+        }
+        return Objects.requireNonNullElse(directory, Path.of("parley-data"));
     }
 
     /** Whether there may be anything to open. If this user may not look, opening will say so. */
     public boolean exists() {
-        return !Files.notExists(LogStore.identityFile(directory));
+        return url != null || !Files.notExists(LogStore.identityFile(directory()));
     }
 
     /** Opens a broker that has to exist already. The caller closes it. */
@@ -48,22 +78,48 @@ public final class StoreOptions {
         if (!exists()) {
             throw new BrokerException(
                     ErrorNumbers.STORE_REFUSED,
-                    "There is no store in " + directory.toAbsolutePath() + ". Name its directory with --data.");
+                    "There is no store in " + directory().toAbsolutePath() + ". Name its directory with --data.");
         }
         return open();
     }
 
     /** Connects to a running broker, and never takes its store, which would keep a server from starting. */
     public Optional<Broker> connect() {
-        return ControlSocket.connect(directory);
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%6$s%n");
+        Logger.getLogger("").setLevel(Level.WARNING);
+        return url == null
+                ? ControlSocket.connect(directory())
+                : Optional.of(dialerOf(url).connect(BACKGROUND, Duration.ZERO));
     }
 
     /** Connects to the server that has the store open, or else opens or creates the store. The caller closes it. */
     public Broker open() {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%6$s%n");
-        Logger.getLogger("").setLevel(Level.WARNING);
         return connect()
-                .orElseGet(() ->
-                        LocalBroker.open(() -> LogStore.open(directory, BACKGROUND), Settings.forTools(), BACKGROUND));
+                .orElseGet(() -> LocalBroker.open(
+                        () -> LogStore.open(directory(), BACKGROUND), Settings.forTools(), BACKGROUND));
+    }
+
+    private UrlDialer dialerOf(String text) {
+        if (directory != null) {
+            throw mistake("Give either --data or --url");
+        }
+        if (credentials.keyStore == null) {
+            throw mistake("--url needs --key-store, since every connection uses mutual TLS. 'parley certs' makes one");
+        }
+        if (dialer == null) {
+            NetworkOptions options = new NetworkOptions();
+            options.keyStore(credentials.keyStore);
+            Optional.ofNullable(credentials.trustStore).ifPresent(options::trustStore);
+            try {
+                dialer = new UrlDialer(Address.ofUrl(text), options);
+            } catch (IllegalArgumentException e) {
+                throw mistake(String.valueOf(e.getMessage()));
+            }
+        }
+        return dialer;
+    }
+
+    private ParameterException mistake(String message) {
+        return new ParameterException(spec.commandLine(), message);
     }
 }

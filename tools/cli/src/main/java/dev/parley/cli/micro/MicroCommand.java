@@ -1,5 +1,6 @@
 package dev.parley.cli.micro;
 
+import dev.parley.cli.CredentialOptions;
 import dev.parley.cli.Main;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -54,6 +56,22 @@ public final class MicroCommand implements Callable<Integer> {
             description = "The store. Default: that of the last run, or parley-data.")
     @Nullable
     Path data;
+
+    @Option(
+            names = "--url",
+            description = "A broker in another process, in place of a store. Default: that of the last run.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS:PORT",
+            description = "Where the broker accepts clients and other instances.")
+    @Nullable
+    String listen;
+
+    @Mixin
+    CredentialOptions credentials = new CredentialOptions();
 
     @Option(
             names = "--state",
@@ -187,6 +205,26 @@ public final class MicroCommand implements Callable<Integer> {
         List<String> jndiNames =
                 dataSources.stream().map(DataSourceFile::jndiName).toList();
         state.requireEarlierDataSources(jndiNames);
+        Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        properties.putAll(adapterProperties);
+        properties.putAll(credentials.asProperties());
+        Optional.ofNullable(listen).ifPresent(address -> properties.put("listen", address));
+        Optional.ofNullable(url).ifPresent(given -> properties.put("url", given));
+        if (data == null) {
+            state.url().ifPresent(earlier -> properties.putIfAbsent("url", earlier));
+        }
+        String remote = properties.get("url");
+        if (remote != null) {
+            if (data != null) {
+                throw new LaunchException("Give either --data or --url");
+            }
+            state.storeId().ifPresent(pinned -> properties.put("storeId", pinned.toString()));
+            UUID answered = StoreCheck.awaitBroker(
+                    properties, patience, spec.commandLine().getOut());
+            state.pinRemote(remote, answered, jndiNames);
+            properties.put("storeId", answered.toString());
+            return properties;
+        }
         Path store = Optional.ofNullable(data)
                 .or(state::storeDirectory)
                 .orElse(Path.of("parley-data"))
@@ -196,7 +234,6 @@ public final class MicroCommand implements Callable<Integer> {
                 store, state.storeId(), patience, spec.commandLine().getOut());
         state.pin(store, storeId, jndiNames);
 
-        Map<String, String> properties = new TreeMap<>(adapterProperties);
         properties.put("dataDirectory", store.toString());
         properties.put("storeId", storeId.toString());
         return properties;

@@ -20,6 +20,7 @@ import org.apache.commons.io.FileUtils;
 final class ServerState implements AutoCloseable {
     private static final String NAME = "serverName";
     private static final String STORE_DIRECTORY = "dataDirectory";
+    private static final String URL = "url";
     private static final String STORE_ID = "storeId";
     private static final String DATA_SOURCES = "dataSources";
 
@@ -65,7 +66,7 @@ final class ServerState implements AutoCloseable {
         try (Reader reader = Files.newBufferedReader(file)) {
             pins.load(reader);
         }
-        for (String key : List.of(NAME, STORE_DIRECTORY, STORE_ID, DATA_SOURCES)) {
+        for (String key : List.of(NAME, pins.containsKey(URL) ? URL : STORE_DIRECTORY, STORE_ID, DATA_SOURCES)) {
             if (!pins.containsKey(key)) {
                 throw new LaunchException(file + " has no " + key + ". Restore it");
             }
@@ -90,6 +91,11 @@ final class ServerState implements AutoCloseable {
         return Optional.ofNullable(pins.getProperty(STORE_DIRECTORY)).map(Path::of);
     }
 
+    /** Where the broker was at the last run, if it was in another process. */
+    Optional<String> url() {
+        return Optional.ofNullable(pins.getProperty(URL));
+    }
+
     void requireEarlierDataSources(List<String> jndiNames) throws LaunchException {
         for (String earlier : pins.getProperty(DATA_SOURCES, "").lines().toList()) {
             if (!jndiNames.contains(earlier)) {
@@ -103,7 +109,18 @@ final class ServerState implements AutoCloseable {
 
     /** Durable before it returns, and so before the first transaction. */
     void pin(Path storeDirectory, UUID storeId, List<String> jndiNames) throws IOException {
+        pins.remove(URL);
         pins.setProperty(STORE_DIRECTORY, storeDirectory.toString());
+        save(storeId, jndiNames);
+    }
+
+    void pinRemote(String url, UUID storeId, List<String> jndiNames) throws IOException {
+        pins.remove(STORE_DIRECTORY);
+        pins.setProperty(URL, url);
+        save(storeId, jndiNames);
+    }
+
+    private void save(UUID storeId, List<String> jndiNames) throws IOException {
         pins.setProperty(STORE_ID, storeId.toString());
         pins.setProperty(DATA_SOURCES, String.join("\n", jndiNames));
         StringWriter text = new StringWriter();

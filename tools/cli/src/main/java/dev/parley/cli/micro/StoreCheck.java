@@ -1,10 +1,16 @@
 package dev.parley.cli.micro;
 
 import dev.parley.BrokerException;
+import dev.parley.impl.client.BrokerClient;
+import dev.parley.impl.client.BrokerOptions;
+import dev.parley.impl.client.DaemonThreads;
+import dev.parley.impl.client.ThreadTransactions;
+import dev.parley.impl.connector.NamedProperties;
 import dev.parley.impl.store.log.LogStore;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -14,6 +20,28 @@ final class StoreCheck {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
     private StoreCheck() {}
+
+    /**
+     * Waits for the broker that the adapter's properties name by url, and returns its store's id.
+     *
+     * @throws BrokerException if it does not answer in time, or has another store than the pinned one
+     */
+    static UUID awaitBroker(Map<String, String> properties, Duration patience, PrintWriter out) throws LaunchException {
+        try {
+            BrokerOptions options = NamedProperties.parse(properties);
+            options.reconnectTimeout(patience.plusSeconds(1));
+            try (BrokerClient client = options.open(
+                    task -> new DaemonThreads("parley").newThread(task).start(), ThreadTransactions.ABSENT)) {
+                out.println("parley: waiting up to " + patience.toSeconds() + " s for the broker at "
+                        + properties.get("url"));
+                out.flush();
+                client.requireAnswer();
+                return client.broker().id();
+            }
+        } catch (IllegalArgumentException e) {
+            throw new LaunchException(String.valueOf(e.getMessage()));
+        }
+    }
 
     /**
      * Waits while another process has the store open, and returns its id.

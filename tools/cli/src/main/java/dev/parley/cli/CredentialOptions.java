@@ -1,0 +1,45 @@
+package dev.parley.cli;
+
+import dev.parley.impl.client.NetworkOptions;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The files of mutual TLS. Their passwords have no option, since other users can read a command line. */
+public final class CredentialOptions {
+
+    @Option(
+            names = "--key-store",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "This side's PKCS#12 file. Its password is in " + NetworkOptions.KEY_STORE_PASSWORD + ".")
+    @Nullable
+    Path keyStore;
+
+    @Option(
+            names = "--trust-store",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "The certificates to trust, as PEM, or as PKCS#12 with its password in "
+                    + NetworkOptions.TRUST_STORE_PASSWORD + ". Default: those in the key store.")
+    @Nullable
+    Path trustStore;
+
+    /** Picocli fills in the options. */
+    public CredentialOptions() {}
+
+    /** The adapter properties that say the same. */
+    public Map<String, String> asProperties() {
+        Map<String, String> properties = new TreeMap<>();
+        if (keyStore != null) {
+            properties.put("keyStore", keyStore.toAbsolutePath().toString());
+        }
+        if (trustStore != null) {
+            properties.put("trustStore", trustStore.toAbsolutePath().toString());
+        }
+        return properties;
+    }
+}

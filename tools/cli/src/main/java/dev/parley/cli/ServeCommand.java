@@ -1,0 +1,101 @@
+package dev.parley.cli;
+
+import dev.parley.impl.client.BrokerClient;
+import dev.parley.impl.client.BrokerOptions;
+import dev.parley.impl.client.ThreadTransactions;
+import dev.parley.impl.connector.NamedProperties;
+import dev.parley.impl.network.Address;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(sortOptions = false, description = "Runs a broker by itself, until it gets SIGTERM or Ctrl-C.")
+final class ServeCommand implements Runnable {
+
+    @Spec
+    CommandSpec spec;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The store's directory. Default: parley-data.")
+    @Nullable
+    Path data;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS:PORT",
+            description = "Where to listen, such as 0.0.0.0:4022. Default: where CREATE ENDPOINT says, or nowhere.")
+    @Nullable
+    String listen;
+
+    @Mixin
+    CredentialOptions credentials = new CredentialOptions();
+
+    @Option(
+            names = "--definitions",
+            paramLabel = "PATH",
+            description = "A script, or a folder of .sql files, to apply at the start. May be repeated.")
+    List<Path> definitions = new ArrayList<>();
+
+    @Option(
+            names = "--adapter",
+            paramLabel = "NAME=VALUE",
+            description = "Any other of the adapter's properties, such as storeId. May be repeated.")
+    Map<String, String> adapterProperties = new TreeMap<>();
+
+    @Override
+    public void run() {
+        System.getProperties()
+                .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT%1$tz %4$s %5$s%6$s%n");
+        BrokerClient client = open();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(client), "parley-stop"));
+        say("serving store " + client.broker().id()
+                + client.listenAddress()
+                        .map(address -> " on " + new Address(address.getHostString(), address.getPort(), null))
+                        .orElse(", with no listener yet"));
+        while (true) {
+            LockSupport.park();
+        }
+    }
+
+    private BrokerClient open() {
+        Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        properties.putAll(adapterProperties);
+        properties.putAll(credentials.asProperties());
+        if (data != null) {
+            properties.put("dataDirectory", data.toString());
+        }
+        if (listen != null) {
+            properties.put("listen", listen);
+        }
+        if (properties.containsKey("url")) {
+            throw new ParameterException(spec.commandLine(), "This command runs the broker itself, so it takes no url");
+        }
+        try {
+            BrokerOptions options = NamedProperties.parse(properties);
+            definitions.forEach(options::definitions);
+            return options.open(StoreOptions.BACKGROUND, ThreadTransactions.ABSENT);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
+    }
+
+    /** Left alone, the JVM would report the signal, and service managers would take a clean stop for a failure. */
+    private void stop(BrokerClient client) {
+        client.close();
+        say("stopped");
+        Runtime.getRuntime().halt(0);
+    }
+
+    private void say(String line) {
+        spec.commandLine().getOut().println("parley: " + line);
+    }
+}
