@@ -7,6 +7,7 @@ import dev.parley.demo.Build;
 import dev.parley.demo.LaunchedServer;
 import dev.parley.embedded.EmbeddedBroker;
 import dev.parley.ledger.Entry;
+import dev.parley.testing.Commands;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
