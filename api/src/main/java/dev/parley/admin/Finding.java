@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param cause the kind, for programs
  * @param severity how much it matters
  * @param explanation what is wrong, in plain words
- * @param advice what to do, and what the command does
+ * @param advice what to do, and what the command does. Each further line is a command that needs a decision first, or
+ *     that belongs on another instance
  * @param command the arguments of the {@code parley} command that does it; none if the cure lies outside the broker
  * @param since when it began, or when the oldest message that it holds up arrived
  */
@@ -93,9 +94,12 @@ public record Finding(
     public String commandLine(String... options) {
         return command.isEmpty()
                 ? ""
-                : Stream.of(List.of("parley"), command, List.of(options))
-                        .flatMap(List::stream)
-                        .map(ShellWords::quoted)
-                        .collect(Collectors.joining(" "));
+                : commandLine(
+                        Stream.concat(command.stream(), Stream.of(options)).toList());
+    }
+
+    /** The {@code parley} command with these arguments, quoted in the same way. */
+    public static String commandLine(List<String> arguments) {
+        return arguments.stream().map(ShellWords::quoted).collect(Collectors.joining(" ", "parley ", ""));
     }
 }

@@ -50,10 +50,13 @@ final class ContractFindings {
         Catalog catalog = facts.lookup().catalog();
         List<Service> targets = facts.lookup().servicesNamed(refusal.toService());
         Contract sent = catalog.contract(refusal.fromDatabaseId(), refusal.contract());
+        if (refusal.reason().contains("error -8494:")) {
+            return RouteFindings.lacksSend(facts, refusal).stream();
+        }
         if (targets.isEmpty()) {
             return Stream.of(new Finding(
                     Cause.CONTRACT_MISMATCH,
-                    Severity.WARNING,
+                    facts.severityOfLetter(refusal.at()),
                     "Service '" + refusal.toService() + "' turned away a message on contract '" + refusal.contract()
                             + "' " + facts.age(refusal.at()) + " ago. " + Words.headline(refusal.reason()),
                     "Give both instances the same contract and message types, and list the contract on that service."

@@ -37,6 +37,9 @@ public record Facts(
     /** How long something that is normal in itself may last before it is a warning. */
     public static final Duration PATIENCE = Duration.ofMinutes(1);
 
+    /** Dead letters stay for weeks, and must not keep the health at a warning for as long. */
+    private static final Duration FRESH_DEAD_LETTER = Duration.ofHours(1);
+
     /** Held messages, with the side that sent the oldest. */
     public record Held(TransmissionBacklog backlog, DialogEndpoint sender) {}
 
@@ -56,9 +59,9 @@ public record Facts(
 
     /** The latest message from one database, on one contract, that a service's definitions turned away. */
     public record Refusal(int fromDatabaseId, String toService, String contract, String reason, Instant at) {
-        private static final Pattern DISAGREEMENT = Pattern.compile("error -84(08|25|28|37|57|98):");
+        private static final Pattern DISAGREEMENT = Pattern.compile("error -84(08|25|28|37|57|94|98):");
 
-        /** Whether a dead letter's reason is that the sides' contracts or types differ. */
+        /** Whether a dead letter's reason is that the sides' contracts or types differ, or a permission is missing. */
         public static boolean isDisagreement(String reason) {
             return reason.contains("error -84") && DISAGREEMENT.matcher(reason).find();
         }
@@ -76,6 +79,10 @@ public record Facts(
 
     Finding.Severity severityAfter(Instant since) {
         return since.plus(PATIENCE).isAfter(now) ? Finding.Severity.INFO : Finding.Severity.WARNING;
+    }
+
+    Finding.Severity severityOfLetter(Instant keptAt) {
+        return keptAt.plus(FRESH_DEAD_LETTER).isAfter(now) ? Finding.Severity.WARNING : Finding.Severity.INFO;
     }
 
     String age(Instant since) {

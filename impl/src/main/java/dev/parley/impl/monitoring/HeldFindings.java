@@ -6,6 +6,7 @@ import dev.parley.admin.Finding;
 import dev.parley.admin.Finding.Cause;
 import dev.parley.admin.Finding.Severity;
 import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.broker.LogText;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.NearNames;
@@ -49,7 +50,9 @@ final class HeldFindings {
         if (own != null && !own.brokerEnabled()) {
             return InstanceFindings.disabled(own, effect(), since());
         }
-        return localTarget()
+        return RouteFindings.of(facts, sender)
+                .map(cure -> finding(cure.cause(), cure.explanation(), cure.advice(), cure.command()))
+                .or(this::localTarget)
                 .or(this::missingService)
                 .orElseGet(() -> finding(
                         Cause.HELD,
@@ -78,7 +81,7 @@ final class HeldFindings {
 
     private Optional<Finding> missingService() {
         String name = sender.farService();
-        if (!lookup.servicesNamed(name).isEmpty()) {
+        if (!backlog.reason().endsWith("(9793)") || !lookup.servicesNamed(name).isEmpty()) {
             return Optional.empty();
         }
         List<String> targets = lookup.catalog().all(Service.class).stream()
@@ -90,9 +93,7 @@ final class HeldFindings {
                 .orElseGet(() -> finding(
                         Cause.NO_ROUTE,
                         "No service is called '" + name + "', and no route leads to one.",
-                        "Create the service, or say where it is: CREATE ROUTE name WITH SERVICE_NAME = "
-                                + SqlText.literal(name) + ", ADDRESS = 'TCP://host:4022' in database '"
-                                + sender.database() + "'.",
+                        RouteFindings.askForAddress("Create the service, or say", sender),
                         List.of())));
     }
 
@@ -102,7 +103,7 @@ final class HeldFindings {
                 "No service is called '" + sender.farService() + "'. Did the sender mean '" + near.name()
                         + "'? Names are case-sensitive.",
                 "Correct the sender. A dialog cannot change its target, so this gives the misspelt name to the queue of '"
-                        + near.name() + "', where the messages then arrive in order.",
+                        + LogText.oneLine(near.name()) + "', where the messages then arrive in order.",
                 SqlText.command(
                         lookup.databaseName(near.databaseId()),
                         "CREATE SERVICE " + SqlText.name(sender.farService()) + " ON QUEUE "

@@ -5,7 +5,6 @@ import dev.parley.admin.Finding.Cause;
 import dev.parley.admin.Finding.Severity;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.catalog.Database;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +13,6 @@ import java.util.stream.Stream;
 
 /** The quota, the disk, disabled databases and dead letters. */
 final class InstanceFindings {
-    /** Dead letters stay for weeks, and must not keep the health at a warning for as long. */
-    private static final Duration FRESH_DEAD_LETTER = Duration.ofHours(1);
-
     private InstanceFindings() {}
 
     static Stream<Finding> of(Facts facts) {
@@ -81,7 +77,7 @@ final class InstanceFindings {
     private static Finding deadLetters(Facts facts, Facts.Dead dead) {
         return new Finding(
                 Cause.DEAD_LETTERS,
-                dead.newestAt().plus(FRESH_DEAD_LETTER).isAfter(facts.now()) ? Severity.WARNING : Severity.INFO,
+                facts.severityOfLetter(dead.newestAt()),
                 "The broker keeps " + Words.count(dead.count(), "dead letter") + ". The newest is "
                         + facts.age(dead.newestAt()) + " old: "
                         + Words.headline(LogText.withoutQuotedBody(dead.newestReason())),

@@ -47,8 +47,9 @@ final class LockFindings {
                         holder,
                         "XA transaction " + xid + " is in doubt. It" + holds
                                 + ", and waits for its transaction manager's decision.",
-                        "Restart its server with recovery on and its old transaction log. Only if that log is lost, do as the database did: 'parley xa commit "
-                                + xid + "' or 'parley xa rollback " + xid + "'.",
+                        Words.withCommands(
+                                "Restart its server with recovery on and its old transaction log. Only if that log is lost, do as the database did, with one of these:",
+                                List.of(List.of("xa", "commit", xid), List.of("xa", "rollback", xid))),
                         List.of());
         };
     }

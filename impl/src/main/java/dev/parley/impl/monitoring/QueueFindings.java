@@ -7,6 +7,7 @@ import dev.parley.admin.Finding.Cause;
 import dev.parley.admin.Finding.Severity;
 import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.QueueStatus;
+import dev.parley.impl.broker.LogText;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
@@ -123,7 +124,7 @@ final class QueueFindings {
                 Cause.NO_BEAN,
                 severityByAge(),
                 "has no bean bound to it, and no program is receiving from it.",
-                "Deploy a message-driven bean with the activation property " + property
+                "Deploy a message-driven bean with the activation property " + LogText.oneLine(property)
                         + "', or start the program that receives. If one is deployed, see the server's log for why it did not activate.",
                 List.of());
     }

@@ -67,7 +67,8 @@ record Screen(PrintWriter out) {
         line(finding.severity() + ": "
                 + finding.cause().name().toLowerCase(Locale.ROOT).replace('_', ' '));
         paragraph("  ", finding.explanation());
-        paragraph("  ", finding.advice());
+        finding.advice().lines().limit(1).forEach(advice -> paragraph("  ", advice));
+        finding.advice().lines().skip(1).forEach(command -> line("      " + command));
         if (!finding.command().isEmpty()) {
             line("      " + finding.commandLine(brokerOptions));
         }

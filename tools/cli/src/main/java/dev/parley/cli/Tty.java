@@ -35,6 +35,7 @@ final class Tty {
         try (Terminal terminal = TerminalBuilder.builder()
                 .dumb(true)
                 .nativeSignals(false)
+                .graphemeCluster(false)
                 .systemOutput(stream)
                 .build()) {
             return terminal.getType().startsWith(Terminal.TYPE_DUMB)

@@ -25,8 +25,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
@@ -184,9 +182,8 @@ class DiagnoseTest extends OnARunningBroker {
         assertThat(finding.explanation()).contains("1:0a:0b", "5 min");
         assertThat(finding.command()).isEmpty();
         assertThat(health()).containsExactly(Cause.IN_DOUBT);
-        Matcher commit = Pattern.compile("'(parley xa commit .*?)'").matcher(finding.advice());
-        assertThat(commit.find()).isTrue();
-        shell(commit.group(1), "--data", data().toString());
+        assertThat(finding.advice()).endsWith("\nparley xa commit 1:0a:0b\nparley xa rollback 1:0a:0b");
+        shell(finding.advice().lines().toList().get(1), "--data", data().toString());
         assertThat(receive("DepotQueue")).containsExactly("order");
         assertThat(health()).isEmpty();
     }

@@ -1,0 +1,168 @@
+package dev.parley.impl.monitoring;
+
+import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.Finding;
+import dev.parley.admin.Finding.Cause;
+import dev.parley.impl.catalog.Catalog;
+import dev.parley.impl.catalog.Database;
+import dev.parley.impl.catalog.Route;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Why messages do not get to another instance. A transmission status ends in its error number. Part of it may be the
+ * far instance's own words, so nothing from it enters a command unless it is quoted as a name.
+ */
+final class RouteFindings {
+    private static final Pattern NUMBER = Pattern.compile("\\((\\d{1,6})\\)$");
+    private static final Pattern LACKS_CONNECT = Pattern.compile("because '(.{1,128}?)' lacks the CONNECT permission");
+    private static final Pattern LACKS_SEND = Pattern.compile("The identity '(.{1,128}?)' has no SEND permission");
+    private static final Pattern ANSWERED =
+            Pattern.compile("refused, because|certificate|TLS|answered, and not|protocol");
+
+    private static final int LONGEST_ROUTE_NAME = 128;
+
+    private static final String NO_ROUTE = "9750";
+    private static final String OTHER_IDENTITY = "9751";
+    private static final String UNREACHABLE = "9753";
+    private static final Set<String> NOT_FOUND_HERE = Set.of(NO_ROUTE, "9793", "9795");
+
+    /** A finding without the backlog's size and age. */
+    record Cure(Cause cause, String explanation, String advice, List<String> command) {}
+
+    private RouteFindings() {}
+
+    /** Nothing if the obstacle is in this instance's services or queues. */
+    static Optional<Cure> of(Facts facts, DialogEndpoint sender) {
+        String reason = sender.transmissionStatus();
+        Matcher ending = NUMBER.matcher(reason);
+        String number = ending.find() ? ending.group(1) : "";
+        if (number.equals(UNREACHABLE)) {
+            return Optional.of(unreachable(reason));
+        }
+        if (number.equals(OTHER_IDENTITY)) {
+            return Optional.of(new Cure(
+                    Cause.ROUTE_REFUSED,
+                    reason,
+                    "Point the route at the right instance with ALTER ROUTE, or correct the remote service binding.",
+                    List.of()));
+        }
+        if (reason.startsWith("The instance at ")) {
+            return Optional.of(new Cure(
+                    Cause.ROUTE_REFUSED,
+                    reason,
+                    "Mend it on that instance, where 'parley diagnose' tells more. The messages then go on in order.",
+                    List.of()));
+        }
+        if (!NOT_FOUND_HERE.contains(number)) {
+            return Optional.empty();
+        }
+        return expired(facts, sender)
+                .or(() -> Optional.of(sender)
+                        .filter(side -> number.equals(NO_ROUTE))
+                        .map(side -> missing(facts, side)));
+    }
+
+    /** For a dialog that the far instance failed, since its service does not admit this one. */
+    static Optional<Finding> lacksSend(Facts facts, Facts.Refusal refusal) {
+        Matcher identity = LACKS_SEND.matcher(refusal.reason());
+        if (!identity.find()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Cause.MISSING_GRANT,
+                facts.severityOfLetter(refusal.at()),
+                "The instance that has service '" + refusal.toService() + "' failed a dialog " + facts.age(refusal.at())
+                        + " ago, because '" + identity.group(1) + "' has no SEND permission on it.",
+                Words.withCommands(
+                        "Run this on that instance, in the service's database. Then 'parley dead-letters resend' sends the refused messages again.",
+                        List.of(SqlText.command(
+                                Database.DEFAULT_NAME,
+                                "GRANT SEND ON SERVICE::" + SqlText.name(refusal.toService()) + " TO "
+                                        + SqlText.name(identity.group(1))))),
+                List.of(),
+                Optional.of(refusal.at())));
+    }
+
+    private static Cure unreachable(String reason) {
+        Matcher identity = LACKS_CONNECT.matcher(reason);
+        if (identity.find()) {
+            return new Cure(
+                    Cause.MISSING_GRANT,
+                    reason,
+                    Words.withCommands(
+                            "Run this on that instance.",
+                            List.of(SqlText.command(
+                                    Database.DEFAULT_NAME, "GRANT CONNECT SQL TO " + SqlText.name(identity.group(1))))),
+                    List.of());
+        }
+        return ANSWERED.matcher(reason).find()
+                ? new Cure(
+                        Cause.ROUTE_REFUSED,
+                        reason,
+                        "Each instance needs a valid certificate that the other trusts, and that names its host. 'parley certs' makes and renews them.",
+                        List.of())
+                : new Cure(
+                        Cause.ROUTE_DEAD,
+                        reason,
+                        "Start that instance and its network listener, and let the port through any firewall. If it has moved, use ALTER ROUTE ... WITH ADDRESS. It is tried again by itself.",
+                        List.of());
+    }
+
+    private static Optional<Cure> expired(Facts facts, DialogEndpoint sender) {
+        Catalog catalog = facts.lookup().catalog();
+        for (Route route : catalog.all(Route.class)) {
+            Route.Lifetime lifetime = route.lifetime();
+            boolean wouldMatch = route.service() == null
+                    ? !route.address().equals(Route.LOCAL)
+                    : route.service().equals(sender.farService());
+            if (lifetime != null
+                    && !lifetime.expiresAt().isAfter(facts.now())
+                    && wouldMatch
+                    && catalog.databaseNameOf(route).equals(sender.database())) {
+                return Optional.of(new Cure(
+                        Cause.ROUTE_EXPIRED,
+                        "Route '" + route.name() + "' to " + route.address() + " expired "
+                                + facts.age(lifetime.expiresAt()) + " ago.",
+                        "Give it the same lifetime again. A route that is created without LIFETIME never expires.",
+                        SqlText.command(
+                                sender.database(),
+                                "ALTER ROUTE " + SqlText.name(route.name()) + " WITH LIFETIME = "
+                                        + lifetime.seconds())));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Cure missing(Facts facts, DialogEndpoint sender) {
+        String service = sender.farService();
+        String explanation = "No route of database '" + sender.database() + "' leads to service '" + service + "'."
+                + (sender.initiator() ? "" : " Replies need a route too.");
+        return sender.initiator() && !facts.lookup().servicesNamed(service).isEmpty()
+                ? new Cure(
+                        Cause.NO_ROUTE,
+                        explanation,
+                        "This instance has the service, so a local route will do.",
+                        createRoute(sender, Route.LOCAL))
+                : new Cure(Cause.NO_ROUTE, explanation, askForAddress("Say", sender), List.of());
+    }
+
+    /** Only the operator knows the address, so this is no cure to run as it stands. */
+    static String askForAddress(String opening, DialogEndpoint sender) {
+        return Words.withCommands(
+                opening + " where it is, with the host and port of its instance:",
+                List.of(createRoute(sender, "TCP://HOST:4022")));
+    }
+
+    private static List<String> createRoute(DialogEndpoint sender, String address) {
+        String service = sender.farService();
+        return SqlText.command(
+                sender.database(),
+                "CREATE ROUTE " + SqlText.name(StringUtils.left(service, LONGEST_ROUTE_NAME)) + " WITH SERVICE_NAME = "
+                        + SqlText.literal(service) + ", ADDRESS = '" + address + "'");
+    }
+}
