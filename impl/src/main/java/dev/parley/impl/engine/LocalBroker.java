@@ -15,6 +15,7 @@ import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.CommitMarks;
 import dev.parley.impl.broker.Exchange;
+import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Settings;
@@ -28,6 +29,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -81,6 +83,7 @@ public final class LocalBroker implements Broker {
     private final Set<StandingSubscription> subscriptions = new LinkedHashSet<>();
     private volatile Engine engine;
     private volatile Supplier<List<ClusterNode>> nodes = List::of;
+    private volatile Supplier<Optional<ListenerState>> listener = Optional::empty;
 
     private LocalBroker(Supplier<Store> stores, Settings settings, InstantSource clock, Supplier<UUID> ids) {
         this.stores = stores;
@@ -168,12 +171,17 @@ public final class LocalBroker implements Broker {
 
     @Override
     public Monitoring monitoring() {
-        return new MonitoringAdmin(this::engine, () -> nodes.get());
+        return new MonitoringAdmin(this::engine, () -> nodes.get(), () -> listener.get());
     }
 
     /** Has {@link Monitoring#nodes()} answer with these. The supplier is called on the asker's thread, under no lock. */
     public void reportNodes(Supplier<List<ClusterNode>> cluster) {
         nodes = cluster;
+    }
+
+    /** Lets the health tell of a network listener that is missing. The supplier must not block. */
+    public void reportListener(Supplier<ListenerState> state) {
+        listener = () -> Optional.of(state.get());
     }
 
     @Override

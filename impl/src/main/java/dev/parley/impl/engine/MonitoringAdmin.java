@@ -21,6 +21,7 @@ import dev.parley.admin.QueueStatus;
 import dev.parley.admin.Status;
 import dev.parley.admin.Subject;
 import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.monitoring.Facts;
 import dev.parley.impl.monitoring.Findings;
@@ -49,15 +50,18 @@ import java.util.stream.Collectors;
 final class MonitoringAdmin implements Monitoring {
     private final Supplier<Engine> engines;
     private final Supplier<List<ClusterNode>> nodes;
+    private final Supplier<Optional<ListenerState>> listener;
 
-    MonitoringAdmin(Supplier<Engine> engines, Supplier<List<ClusterNode>> nodes) {
+    MonitoringAdmin(
+            Supplier<Engine> engines, Supplier<List<ClusterNode>> nodes, Supplier<Optional<ListenerState>> listener) {
+        this.listener = listener;
         this.engines = engines;
         this.nodes = nodes;
     }
 
     @Override
     public Status status() {
-        return engines.get().readings.status();
+        return engines.get().readings.status(listener.get());
     }
 
     @Override
@@ -90,7 +94,8 @@ final class MonitoringAdmin implements Monitoring {
                                 now - focus.briefestLock().toMillis(), inFocus)),
                         surveys.leaks(focus.sides(), attended, now),
                         surveys.deadLetters(focus.letters()),
-                        engine.lock.call(engine.readings::load)));
+                        engine.lock.call(engine.readings::load),
+                        listener.get()));
     }
 
     @Override

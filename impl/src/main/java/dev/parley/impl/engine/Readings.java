@@ -8,6 +8,7 @@ import dev.parley.admin.QueueStatus;
 import dev.parley.admin.Status;
 import dev.parley.admin.Totals;
 import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
@@ -55,7 +56,7 @@ final class Readings {
         disk = new Rationed<>(() -> engine.store.diskUse());
     }
 
-    Status status() {
+    Status status(Optional<ListenerState> listener) {
         Instance instance = engine.lock.call(this::instance);
         Lookup lookup = engine.ledger.lookup();
         Map<Integer, Facts.Failing> failures = failing.get(instance.totals().failingDialogs() <= Sweep.STEP);
@@ -72,7 +73,8 @@ final class Readings {
                 instance.longLocks(),
                 List.of(),
                 instance.dead(),
-                instance.load());
+                instance.load(),
+                listener);
         return new Status(
                 engine.store.id(),
                 now,

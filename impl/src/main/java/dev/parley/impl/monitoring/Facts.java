@@ -6,6 +6,7 @@ import dev.parley.admin.Finding;
 import dev.parley.admin.LockHolder;
 import dev.parley.admin.QueueStatus;
 import dev.parley.admin.TransmissionBacklog;
+import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Service;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
  *
  * @param services those whose definitions are to be compared with other databases'
  * @param failing by the queue's id
+ * @param listener empty for an engine that is not joined to a network
  */
 public record Facts(
         Instant now,
@@ -33,7 +35,8 @@ public record Facts(
         List<LockHolder> locks,
         List<Leak> leaks,
         Optional<Dead> dead,
-        Load load) {
+        Load load,
+        Optional<ListenerState> listener) {
     /** How long something that is normal in itself may last before it is a warning. */
     public static final Duration PATIENCE = Duration.ofMinutes(1);
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,20 +19,21 @@ public final class Findings {
 
     private Findings() {}
 
+    /** An exception's message may quote a body, and more people may see the health than may see bodies. */
     public static Health health(Facts facts) {
-        List<Finding> reasons = firstOfEachCause(all(facts)).stream()
+        List<Finding> reasons = firstOfEachCause(all(facts, Words::exceptionType)).stream()
                 .filter(finding -> finding.severity() != Finding.Severity.INFO)
                 .toList();
         return new Health(reasons.isEmpty() ? Health.State.OK : Health.State.WARNING, reasons);
     }
 
     public static Diagnosis diagnosis(String subject, Facts facts) {
-        List<Finding> all = all(facts);
+        List<Finding> all = all(facts, Words::headline);
         List<Finding> shown = firstOfEachCause(all);
         return new Diagnosis(subject, facts.now(), shown, all.size() - shown.size());
     }
 
-    private static List<Finding> all(Facts facts) {
+    private static List<Finding> all(Facts facts, UnaryOperator<String> exceptions) {
         List<Finding> held = facts.held().stream()
                 .flatMap(backlog -> HeldFindings.of(facts, backlog).stream())
                 .toList();
@@ -42,7 +44,8 @@ public final class Findings {
                 .collect(Collectors.toSet());
         Stream<Finding> others = Stream.of(
                         InstanceFindings.of(facts),
-                        facts.queues().stream().flatMap(queue -> new QueueFindings(facts, queue).all()),
+                        facts.listener().flatMap(listener -> ListenerFindings.of(facts, listener)).stream(),
+                        facts.queues().stream().flatMap(queue -> new QueueFindings(facts, queue, exceptions).all()),
                         facts.locks().stream().map(holder -> LockFindings.of(facts, holder)),
                         ContractFindings.of(facts),
                         facts.leaks().stream().map(leak -> LeakFindings.of(facts, leak)))

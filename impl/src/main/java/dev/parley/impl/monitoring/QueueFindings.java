@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Why the messages in one queue are not being read. */
@@ -24,8 +25,10 @@ final class QueueFindings {
     private final Facts facts;
     private final QueueStatus queue;
     private final QueueMonitor monitor;
+    private final UnaryOperator<String> exceptions;
 
-    QueueFindings(Facts facts, QueueStatus queue) {
+    QueueFindings(Facts facts, QueueStatus queue, UnaryOperator<String> exceptions) {
+        this.exceptions = exceptions;
         this.facts = facts;
         this.queue = queue;
         monitor = queue.monitor();
@@ -173,7 +176,7 @@ final class QueueFindings {
                                 + Words.duration(Duration.between(
                                         facts.now(), dialog.retryAt().plusMillis(999)))
                         : "now")
-                + ". The last failure: " + Words.headline(dialog.lastFailure());
+                + ". The last failure: " + exceptions.apply(dialog.lastFailure());
     }
 
     private static List<String> retry(FailingDialog dialog) {

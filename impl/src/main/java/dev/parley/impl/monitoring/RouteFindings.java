@@ -21,6 +21,7 @@ final class RouteFindings {
     private static final Pattern NUMBER = Pattern.compile("\\((\\d{1,6})\\)$");
     private static final Pattern LACKS_CONNECT = Pattern.compile("because '(.{1,128}?)' lacks the CONNECT permission");
     private static final Pattern LACKS_SEND = Pattern.compile("The identity '(.{1,128}?)' has no SEND permission");
+    private static final Pattern OWN_CREDENTIALS = Pattern.compile("(?i)because the file |key ?store");
     private static final Pattern ANSWERED =
             Pattern.compile("refused, because|certificate|TLS|answered, and not|protocol");
 
@@ -98,6 +99,13 @@ final class RouteFindings {
                             "Run this on that instance.",
                             List.of(SqlText.command(
                                     Database.DEFAULT_NAME, "GRANT CONNECT SQL TO " + SqlText.name(identity.group(1))))),
+                    List.of());
+        }
+        if (OWN_CREDENTIALS.matcher(reason).find()) {
+            return new Cure(
+                    Cause.NO_NETWORK_LISTENER,
+                    reason,
+                    "Give this instance a key store that it can read. 'parley certs' makes one.",
                     List.of());
         }
         return ANSWERED.matcher(reason).find()

@@ -43,4 +43,8 @@ public final class Words {
                                 .map(command -> Finding.commandLine(command)))
                 .collect(Collectors.joining("\n"));
     }
+
+    static String exceptionType(String stackTrace) {
+        return StringUtils.substringBefore(headline(stackTrace), ":");
+    }
 }

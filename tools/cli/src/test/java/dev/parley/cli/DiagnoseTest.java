@@ -149,7 +149,7 @@ class DiagnoseTest extends OnARunningBroker {
         advance(A_WHILE);
         await().untilAsserted(() -> assertThat(only(Cause.POISONED, "depot").explanation())
                 .contains("5 times", "IOException: the printer is on fire"));
-        assertThat(health()).contains(Cause.POISONED);
+        assertThat(parley("status").out()).contains("poisoned:", "IOException").doesNotContain("printer");
 
         broken.set(false);
         shell(printedCommand(Cause.POISONED, "depot"));

@@ -88,7 +88,9 @@ abstract class OnARunningBroker {
     BrokerConnection broker;
     Settings settings = Settings.defaults();
 
-    private final AtomicReference<Instant> clock = new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z"));
+    /** It starts at the real time, from which scripts count a route's lifetime. */
+    private final AtomicReference<Instant> clock = new AtomicReference<>(Instant.now());
+
     private ControlSocket socket;
 
     @BeforeEach
