@@ -18,6 +18,7 @@ import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkEvent;
 import jakarta.resource.spi.work.WorkRejectedException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.management.ObjectName;
 import javax.security.auth.Subject;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -56,6 +58,17 @@ class LifeCycleTest {
     @AfterEach
     void stop() {
         server.close();
+    }
+
+    @Test
+    void theMBeanGoesWhenTheAdapterStops() throws Exception {
+        ObjectName name = new ObjectName("dev.parley:type=Broker,store="
+                + parley.administration().monitoring().status().instance());
+        assertThat(ManagementFactory.getPlatformMBeanServer().getAttribute(name, "Health"))
+                .isEqualTo("OK");
+        server.adapter.stop();
+        assertThat(ManagementFactory.getPlatformMBeanServer().isRegistered(name))
+                .isFalse();
     }
 
     /** S16. */

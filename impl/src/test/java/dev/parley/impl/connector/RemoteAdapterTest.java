@@ -2,7 +2,10 @@ package dev.parley.impl.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.parley.admin.Administration;
+import dev.parley.admin.Health;
 import dev.parley.embedded.EmbeddedBroker;
 import dev.parley.impl.client.Shop;
 import dev.parley.impl.network.Logged;
@@ -71,6 +74,20 @@ class RemoteAdapterTest {
             server.adapter.start(server);
             server.activate(server.bean(order -> {}), Shop.ORDERS);
             log.await("gets no messages yet");
+        }
+    }
+
+    @Test
+    void theHealthIsDownWhileTheBrokerIsAway() throws Exception {
+        try (StandInContainer server = server()) {
+            server.adapter.start(server);
+            Administration administration = server.parley().administration();
+            assertThat(administration.health().state()).isEqualTo(Health.State.DOWN);
+            try (EmbeddedBroker broker = broker()) {
+                await().untilAsserted(() -> assertThat(administration.health())
+                        .isEqualTo(broker.administration().health()));
+            }
+            assertThat(administration.health().state()).isEqualTo(Health.State.DOWN);
         }
     }
 
