@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to open a channel: the dialer's side of the handshake and the greeting. */
 final class Dial {
+    private static final int MOST_HANDSHAKE_BYTES = 64 << 10;
+
     private final String host;
     private final int port;
     private final @Nullable String expected;
@@ -48,6 +50,9 @@ final class Dial {
             return greet(socket, credentials.current(), purpose);
         } catch (IOException e) {
             NetworkException why = explain(e);
+            if (objection != null || why.reason() == Reason.WRONG_NAME) {
+                letListenerReadAlert(socket);
+            }
             throw new NetworkException(
                     why.reason(), "Cannot connect to " + Sockets.address(host, port) + ": " + why, e);
         } finally {
@@ -92,6 +97,15 @@ final class Dial {
         } catch (NetworkException e) {
             objection = e;
             throw new CertificateException(e);
+        }
+    }
+
+    /** Closing with its handshake still unread would reset the connection, and the listener would not learn why. */
+    private static void letListenerReadAlert(SocketChannel socket) {
+        try {
+            socket.shutdownOutput().socket().getInputStream().readNBytes(MOST_HANDSHAKE_BYTES);
+        } catch (IOException e) {
+            System.getLogger(Dial.class.getName()).log(System.Logger.Level.DEBUG, "The listener has gone already", e);
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest extends OnAListener {
@@ -123,7 +124,8 @@ class AdmissionTest extends OnAListener {
         log.await("the dialer does not trust");
     }
 
-    @Test
+    /** Repeated, because the listener may still be writing when the dialer objects. */
+    @RepeatedTest(10)
     void theDialerRefusesAnExpiredListener() throws Exception {
         KeyStore.PrivateKeyEntry old = SelfSigned.generate("server", Instant.EPOCH, PAST);
         listen(members.transport(members.trusted(old), Limits.defaults()), OnAListener::echo);
