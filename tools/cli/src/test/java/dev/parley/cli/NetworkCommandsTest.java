@@ -46,6 +46,10 @@ class NetworkCommandsTest {
                             .out())
                     .contains("Orders");
 
+            assertThat(parley("xa", "--url", url, "list", "--key-store", file("admin"))
+                            .out())
+                    .contains("No transaction is in doubt");
+
             assertThat(certs("late").out()).doesNotContain("the authority");
             assertRefused(sql(url, "late", "PRINT 1"), Main.NO_STORE, "'late' lacks the CONNECT permission");
 

@@ -16,6 +16,21 @@ class PackagedJarIT {
 
     @Test
     @Timeout(60)
+    void theTrimmedCertificateLibraryIsEnoughForCerts(@TempDir Path folder) throws IOException, InterruptedException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process process = new ProcessBuilder(
+                        java, "-jar", "target/parley.jar", "certs", "--dir", folder.toString(), "a=localhost,::1")
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(process.getInputStream())
+                .asString(StandardCharsets.UTF_8)
+                .contains("a at localhost, 0:0:0:0:0:0:0:1");
+        assertThat(process.waitFor()).isZero();
+    }
+
+    @Test
+    @Timeout(60)
     void aPipeGetsEachBatchsOutputAtOnceAndInUtf8(@TempDir Path folder) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.cli.Main;
+import dev.parley.embedded.EmbeddedBroker;
 import dev.parley.impl.store.log.LogStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
@@ -35,6 +40,30 @@ class StoreCheckTest {
         }
 
         assertThat(check.get()).isEqualTo(id);
+    }
+
+    @Test
+    void aRemoteBrokerMustAnswerAndHaveThePinnedStore() throws Exception {
+        PrintWriter screen = new PrintWriter(out);
+        Main.run(screen, screen, "certs", "--dir", directory.toString(), "broker=127.0.0.1", "app");
+        Map<String, String> properties =
+                new HashMap<>(Map.of("keyStore", directory.resolve("app.p12").toString()));
+        try (EmbeddedBroker broker = EmbeddedBroker.in(directory.resolve("data"))
+                .definitions(Files.writeString(directory.resolve("grants.sql"), "GRANT CONNECT SQL TO app"))
+                .keyStore(directory.resolve("broker.p12"))
+                .listenOn("127.0.0.1:0")
+                .open()) {
+            properties.put(
+                    "url",
+                    "parley://127.0.0.1:" + broker.listenAddress().orElseThrow().getPort());
+            assertThat(StoreCheck.awaitBroker(properties, LONG, screen)).isEqualTo(broker.storeId());
+
+            properties.put("storeId", UUID.randomUUID().toString());
+            assertThatThrownBy(() -> StoreCheck.awaitBroker(properties, Duration.ZERO, screen))
+                    .hasMessageContaining(broker.storeId().toString());
+        }
+        assertThatThrownBy(() -> StoreCheck.awaitBroker(properties, Duration.ZERO, screen))
+                .hasMessageContaining("cannot be reached");
     }
 
     @Test
