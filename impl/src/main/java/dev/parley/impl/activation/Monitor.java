@@ -7,8 +7,11 @@ import dev.parley.impl.queues.QueueState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a reader for one queue at once, whenever a ready group has nobody coming for it and the cap allows. */
 final class Monitor {
@@ -22,7 +25,9 @@ final class Monitor {
     int starting;
 
     /** Readers that have not been told to leave. */
-    int serving;
+    private int serving;
+
+    private final Map<Listener, Integer> servingFor = new HashMap<>();
 
     private final Activation activation;
     private final List<Listener> listeners = new ArrayList<>();
@@ -55,16 +60,41 @@ final class Monitor {
     }
 
     boolean stillWants(Listener listener) {
-        return serving <= cap() && listeners.contains(listener);
+        return serving <= cap() && listeners.contains(listener) && !hasMoreThanItsShare(listener);
+    }
+
+    void countServing(Listener listener, int change) {
+        serving += change;
+        servingFor.merge(listener, change, (before, more) -> before + more == 0 ? null : before + more);
+    }
+
+    /**
+     * Busy readers never leave by themselves, so a server that came later would get no work. They make room for it one at
+     * a time.
+     */
+    private boolean hasMoreThanItsShare(Listener listener) {
+        if (listeners.size() < 2 || serving < places) {
+            return false;
+        }
+        Listener neediest = neediest();
+        return neediest != null && servingFor(listener) > servingFor(neediest) + 1;
+    }
+
+    private @Nullable Listener neediest() {
+        return listeners.stream()
+                .filter(candidate -> !candidate.isPaused())
+                .min(Comparator.comparingInt(this::servingFor).thenComparingInt(candidate -> candidate.readers))
+                .orElse(null);
+    }
+
+    private int servingFor(Listener listener) {
+        return servingFor.getOrDefault(listener, 0);
     }
 
     void evaluate() {
         notifier.evaluate(notifies && isEnabled());
         while (queue.unclaimed() > starting && places < cap()) {
-            Listener listener = listeners.stream()
-                    .filter(candidate -> !candidate.isPaused())
-                    .min(Comparator.comparingInt(candidate -> candidate.readers))
-                    .orElse(null);
+            Listener listener = neediest();
             if (listener == null) {
                 return;
             }

@@ -7,6 +7,7 @@ import dev.parley.impl.queues.EngineLock;
 import dev.parley.impl.queues.QueueState;
 import dev.parley.impl.transactions.ListenerDelivery;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +45,7 @@ final class Reader implements QueueReader {
         listener.readers++;
         monitor.places++;
         monitor.starting++;
-        monitor.serving++;
+        monitor.countServing(listener, 1);
     }
 
     /** Runs outside the engine's lock. */
@@ -59,8 +60,32 @@ final class Reader implements QueueReader {
 
     @Override
     public @Nullable Delivery next() {
+        return take(this::awaitDelivery);
+    }
+
+    @Override
+    public @Nullable Delivery poll() {
+        return take(() -> {
+            finishDelivery(true);
+            return phase == Phase.SERVING && monitor.stillWants(listener) ? takeIfReady() : Optional.empty();
+        });
+    }
+
+    @Override
+    public void finish() {
+        lock.runIfRunning(() -> finishDelivery(true));
+    }
+
+    private Optional<ListenerDelivery> takeIfReady() {
+        if (monitor.queue.ready().size() > 0) {
+            delivery = new ListenerDelivery(activation.parts, activation.branches, monitor.queue, listener.binding);
+        }
+        return Optional.ofNullable(delivery);
+    }
+
+    private @Nullable Delivery take(Supplier<Optional<ListenerDelivery>> taker) {
         try {
-            ListenerDelivery next = lock.call(this::awaitDelivery).orElse(null);
+            ListenerDelivery next = lock.call(taker).orElse(null);
             if (next != null) {
                 next.load();
             }
@@ -103,8 +128,7 @@ final class Reader implements QueueReader {
         long idleSince = 0;
         while (phase == Phase.SERVING && monitor.stillWants(listener)) {
             if (queue.ready().size() > 0) {
-                delivery = new ListenerDelivery(activation.parts, activation.branches, queue, listener.binding);
-                return Optional.of(delivery);
+                return takeIfReady();
             }
             queue.lastEmptyAt = activation.parts.ledger().alarms().now();
             idleSince = idleSince == 0 ? System.nanoTime() : idleSince;
@@ -134,7 +158,7 @@ final class Reader implements QueueReader {
             monitor.starting--;
         }
         if (phase == Phase.STARTING || phase == Phase.SERVING) {
-            monitor.serving--;
+            monitor.countServing(listener, -1);
             phase = Phase.LEAVING;
         }
     }

@@ -13,6 +13,13 @@ public interface QueueReader extends AutoCloseable {
     @Nullable
     Delivery next();
 
+    /** As {@link #next()} after a delivery, but never waits. Null means only that there is none now. */
+    @Nullable
+    Delivery poll();
+
+    /** Frees the groups of the last delivery. If no listener has seen it, it goes back with no attempt counted. */
+    void finish();
+
     /**
      * Closes a reader that got no thread or no listener, and gives back any delivery that no listener has seen, with no
      * attempt counted. The subscription's next reader starts after a pause that grows while this goes on.

@@ -55,8 +55,13 @@ final class Calls {
 
         void changeCatalog(List<CatalogChange> changes);
 
-        /** Commits locally, or a branch in one phase. */
-        void commit(Optional<Mark> mark);
+        /**
+         * Commits locally, or a branch in one phase.
+         *
+         * @param next 0, or for a delivery, the number for the transaction of its reader's next one
+         * @return the messages of that next delivery, if one is ready
+         */
+        List<QueuedMessage> commit(Optional<Mark> mark, long next);
 
         /** Seals the transaction as this branch. With a hold, it stays known until {@link Signals#release}. */
         int prepare(BranchKey branch, boolean hold) throws XAException;
@@ -80,6 +85,9 @@ final class Calls {
 
         /** The chain has the wrappers, outermost first, and then the stack trace of the root cause. */
         void noteFailure(long reader, List<String> chain);
+
+        /** Gives back a delivery that came with a commit. */
+        void giveBack(long reader);
 
         void decline(long reader);
 

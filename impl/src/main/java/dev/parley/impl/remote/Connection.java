@@ -88,6 +88,7 @@ final class Connection {
     private final int maxRequestBytes;
     private final AtomicLong numbers = new AtomicLong();
     private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
+    private final Map<Thread, Runnable> beforeNextRequest = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Throwable> lostBy = new AtomicReference<>();
 
     /** Greets the broker. The caller closes the channel if this fails. */
@@ -166,7 +167,20 @@ final class Connection {
 
     /** Sends a request that needs no answer. The broker runs it before this thread's next. */
     void post(Request.Builder request) {
+        Runnable first = beforeNextRequest.remove(Thread.currentThread());
+        if (first != null) {
+            first.run();
+        }
         outbox.add(request.setThread(Thread.currentThread().getId()).build(), Frame.Builder::addRequests);
+    }
+
+    /** Has the action run before the present thread's next request, unless it is cancelled. */
+    void beforeNextRequest(Runnable action) {
+        beforeNextRequest.put(Thread.currentThread(), action);
+    }
+
+    void cancelBeforeNextRequest(Thread thread) {
+        beforeNextRequest.remove(thread);
     }
 
     void signal(Operation signal, Object... arguments) {

@@ -2,7 +2,6 @@ package dev.parley.impl.remote;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
-import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Subscription;
 import java.util.Map;
@@ -41,14 +40,14 @@ final class Holdings {
                 : Math.max(Runtime.getRuntime().maxMemory() / 4, 4L * server.maxRequestBytes);
     }
 
-    synchronized ServedTransaction open(long id, @Nullable Delivery delivery) {
+    synchronized ServedTransaction open(long id, ServedTransaction.@Nullable Origin origin) {
         checkOpen();
         if (id <= 0 || transactions.containsKey(id)) {
             throw new IllegalArgumentException("No new transaction can have the number " + id);
         } else if (transactions.size() >= MAX_TRANSACTIONS) {
             throw Refusals.overLimit(MAX_TRANSACTIONS, "open transactions");
         }
-        ServedTransaction transaction = new ServedTransaction(this, id, delivery);
+        ServedTransaction transaction = new ServedTransaction(this, id, origin);
         transactions.put(id, transaction);
         return transaction;
     }

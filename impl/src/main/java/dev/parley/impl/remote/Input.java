@@ -3,7 +3,6 @@ package dev.parley.impl.remote;
 import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 
 /** Reads what an {@link Output} has written. Bad bytes cause unchecked exceptions. */
 final class Input {
@@ -42,19 +41,19 @@ final class Input {
     }
 
     boolean readBoolean() {
-        return buffer.get() != 0;
+        return need(1).get() != 0;
     }
 
     int readInt() {
-        return buffer.getInt();
+        return need(Integer.BYTES).getInt();
     }
 
     long readLong() {
-        return buffer.getLong();
+        return need(Long.BYTES).getLong();
     }
 
     int readCount() {
-        int count = buffer.getInt();
+        int count = readInt();
         elementsLeft -= count;
         if (count < 0 || elementsLeft < 0) {
             throw new IllegalArgumentException("A call may have " + MAX_ELEMENTS + " elements in its lists");
@@ -67,10 +66,17 @@ final class Input {
     }
 
     byte[] readBytes() {
-        int length = buffer.getInt();
-        Objects.checkFromIndexSize(buffer.position(), length, buffer.limit());
+        int length = readInt();
+        need(length);
         byte[] bytes = new byte[length];
         buffer.get(bytes);
         return bytes;
+    }
+
+    private ByteBuffer need(int bytes) {
+        if (bytes < 0 || bytes > buffer.remaining()) {
+            throw new IllegalArgumentException("The call ends in the middle of a value");
+        }
+        return buffer;
     }
 }

@@ -21,6 +21,9 @@ final class Link {
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    /** A RECEIVE may wait for days, and so meet one fail-over after another. */
+    private static final long SEPARATE_OUTAGE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     /** Told of each connection, on the thread that reads it. It must not block. */
     interface Observer {
         void connected(Connection connection);
@@ -42,7 +45,8 @@ final class Link {
         /** After a failure that may pass: waits a little, and tells whether there is time for another try. */
         boolean again() {
             long now = System.nanoTime();
-            if (pause == 0) {
+            if (pause == 0 || now - deadline > SEPARATE_OUTAGE_NANOS) {
+                pause = 0;
                 deadline = now + patienceNanos;
             }
             long left = deadline - now;

@@ -18,6 +18,9 @@ final class Marks {
     private final ArrayDeque<Calls.Mark> answered = new ArrayDeque<>();
     private int seriesCount;
 
+    /** Once the broker may have forgotten the marks, its "no" means nothing. */
+    private volatile boolean forgotten;
+
     Marks(Link link) {
         this.link = link;
     }
@@ -40,7 +43,10 @@ final class Marks {
         String problem = doubt.getMessage();
         if (link.isPatient()) {
             try {
-                return Boolean.TRUE.equals(link.repeat(SETTLE, mark));
+                boolean committed = Boolean.TRUE.equals(link.repeat(SETTLE, mark));
+                if (committed || !forgotten) {
+                    return committed;
+                }
             } catch (BrokerException e) {
                 problem = e.getMessage();
             }
@@ -53,6 +59,7 @@ final class Marks {
 
     /** The call that frees the broker of the marks, if there are any. The client commits no more after it. */
     synchronized Optional<ByteString> farewell() {
+        forgotten = true;
         return seriesCount == 0 ? Optional.empty() : Optional.of(FORGET.encode(seriesCount));
     }
 }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * here needs administration.
  */
 final class Permissions {
-    private static final int MOST_REMEMBERED_DIALOGS = 100_000;
+    private static final int MOST_REMEMBERED_DIALOGS = 20_000;
 
     /** Throws if the call is denied. False if it names a dialog that the caller cannot see, and has nothing to do. */
     private interface Rule {

@@ -21,25 +21,45 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A reader's place in a remote broker. It ends with its connection. */
+/**
+ * A reader's place in a remote broker. It ends with its connection. A local or one-phase commit brings the next delivery
+ * along, since no other resource has anything left to commit.
+ */
 final class RemoteReader implements QueueReader {
     private static final System.Logger LOG = System.getLogger(RemoteReader.class.getName());
     private static final Operation NEXT = Operations.named(Target.READER, "next");
     private static final Operation RUN_UNTRANSACTED = Operations.named(Target.READER, "runUntransacted");
     private static final Operation NOTE_FAILURE = Operations.named(Target.SIGNALS, "noteFailure");
+    private static final Operation GIVE_BACK = Operations.named(Target.SIGNALS, "giveBack");
     private static final Operation DECLINE = Operations.named(Target.SIGNALS, "decline");
     private static final Operation CLOSE = Operations.named(Target.SIGNALS, "close");
     private static final int MOST_FAILURE_CHARACTERS = 3_000;
     private static final int MOST_WRAPPERS = 4;
 
-    private final class RemoteDelivery implements Delivery {
+    private final class RemoteDelivery implements Delivery, RemoteTransaction.Sequel {
+        private final Thread thread = Thread.currentThread();
         private final List<QueuedMessage> messages;
         private final RemoteTransaction transaction = transactions.get();
         private final LocalWork work = RemoteWork.managed(transaction);
 
         RemoteDelivery(long subject, List<?> messages) {
             this.messages = messages.stream().map(QueuedMessage.class::cast).toList();
-            transaction.adoptDelivery(connection, subject);
+            transaction.adoptDelivery(connection, subject, this);
+        }
+
+        @Override
+        public boolean isWanted() {
+            return thread == Thread.currentThread() && delivery == this;
+        }
+
+        @Override
+        public void accept(long subject, List<?> next) {
+            endDelivery();
+            if (!next.isEmpty()) {
+                ahead = new RemoteDelivery(subject, next);
+                // An observer of the commit may use the next delivery's dialog, and would then wait for itself.
+                connection.beforeNextRequest(RemoteReader.this::finish);
+            }
         }
 
         @Override
@@ -65,6 +85,9 @@ final class RemoteReader implements QueueReader {
 
         @Override
         public void noteFailure(Throwable failure) {
+            if (delivery != this) {
+                return;
+            }
             Throwable root = ExceptionUtils.getRootCause(failure);
             Stream<String> wrappers = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link != root)
@@ -83,6 +106,7 @@ final class RemoteReader implements QueueReader {
     private final RemoteBranches branches;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable RemoteDelivery delivery;
+    private volatile @Nullable RemoteDelivery ahead;
 
     RemoteReader(Connection connection, long id, Supplier<RemoteTransaction> transactions, RemoteBranches branches) {
         this.connection = connection;
@@ -93,7 +117,9 @@ final class RemoteReader implements QueueReader {
 
     @Override
     public @Nullable Delivery next() {
-        endDelivery();
+        if (poll() != null) {
+            return delivery;
+        }
         long subject = connection.newSubject();
         try {
             Reply reply = connection.send(request(NEXT, subject)).await(true);
@@ -106,6 +132,21 @@ final class RemoteReader implements QueueReader {
             decline();
         }
         return delivery;
+    }
+
+    /** Has only what came with the last commit. Otherwise the next request frees the previous groups. */
+    @Override
+    public @Nullable Delivery poll() {
+        RemoteDelivery next = ahead;
+        endDelivery();
+        delivery = connection.isLost() ? null : next;
+        return delivery;
+    }
+
+    @Override
+    public void finish() {
+        endDelivery();
+        connection.signal(GIVE_BACK, id);
     }
 
     @Override
@@ -126,6 +167,11 @@ final class RemoteReader implements QueueReader {
     }
 
     private void endDelivery() {
+        RemoteDelivery unused = ahead;
+        if (unused != null) {
+            ahead = null;
+            connection.cancelBeforeNextRequest(unused.thread);
+        }
         RemoteDelivery last = delivery;
         delivery = null;
         if (last != null) {

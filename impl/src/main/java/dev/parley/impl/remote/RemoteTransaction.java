@@ -10,9 +10,11 @@ import dev.parley.impl.remote.wire.Refusal;
 import dev.parley.impl.remote.wire.Reply;
 import dev.parley.impl.remote.wire.Request;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,14 @@ final class RemoteTransaction {
         ROLLED_BACK
     }
 
+    /** Takes the delivery that comes with the answer to the commit of the one before it. */
+    interface Sequel {
+        /** Whether the calling thread is the reader's, which then has nothing more to do in the transaction. */
+        boolean isWanted();
+
+        void accept(long subject, List<?> messages);
+    }
+
     private final Link link;
     private final Marks marks;
 
@@ -63,6 +73,7 @@ final class RemoteTransaction {
     /** Statements that travel with the next call. Null if each has to be answered by itself. */
     private @Nullable ByteString deferred;
 
+    private @Nullable Sequel sequel;
     private int holds;
     private boolean heldInBroker;
 
@@ -72,7 +83,8 @@ final class RemoteTransaction {
     }
 
     /** Makes it the transaction that the broker has begun for a delivery. */
-    synchronized void adoptDelivery(Connection origin, long subject) {
+    synchronized void adoptDelivery(Connection origin, long subject, Sequel taker) {
+        sequel = taker;
         connection = origin;
         id = subject;
         open = true;
@@ -169,14 +181,21 @@ final class RemoteTransaction {
         try {
             Connection.Pending pending;
             boolean mayWait;
+            Consumer<Reply> onSuccess = reply -> {};
             synchronized (this) {
                 checkActive();
                 mark = changed ? marks.take() : null;
                 mayWait = deferred != null && !deferred.isEmpty();
-                pending = send(target, COMMIT.encode(Optional.ofNullable(mark)), true);
+                Sequel taker = sequel;
+                long next = taker != null && taker.isWanted() ? target.newSubject() : 0;
+                if (taker != null && next != 0) {
+                    onSuccess = reply ->
+                            taker.accept(next, (List<?>) Objects.requireNonNull(Connection.resultOf(reply, COMMIT)));
+                }
+                pending = send(target, COMMIT.encode(Optional.ofNullable(mark), next), true);
                 state = State.SEALED;
             }
-            RuntimeException refusal = awaitCommit(pending, mayWait, mark);
+            RuntimeException refusal = awaitCommit(pending, mayWait, mark, onSuccess);
             if (refusal == null) {
                 return true;
             } else if (isPassing(refusal) && startAgain() && tries.again()) {
@@ -193,15 +212,19 @@ final class RemoteTransaction {
 
     /** Null if it has committed, or else why it has not. */
     private @Nullable RuntimeException awaitCommit(
-            Connection.Pending pending, boolean mayWait, Calls.@Nullable Mark mark) {
+            Connection.Pending pending, boolean mayWait, Calls.@Nullable Mark mark, Consumer<Reply> onSuccess) {
         Exception doubt;
         try {
             Reply reply = pending.await(mayWait);
-            RuntimeException refusal = reply.hasRefusal() ? Refusals.toException(reply.getRefusal()) : null;
+            if (!reply.hasRefusal()) {
+                onSuccess.accept(reply);
+                return null;
+            }
+            RuntimeException refusal = Refusals.toException(reply.getRefusal());
             if (reply.getRefusal().getKind() != Refusal.Kind.OUTCOME_UNKNOWN) {
                 return refusal;
             }
-            doubt = Objects.requireNonNull(refusal);
+            doubt = refusal;
         } catch (IOException lost) {
             doubt = lost;
         }

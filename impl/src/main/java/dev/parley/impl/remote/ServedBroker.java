@@ -112,6 +112,11 @@ final class ServedBroker implements Calls.OfBroker, Calls.Signals {
     }
 
     @Override
+    public void giveBack(long reader) {
+        withReader(reader, ServedReader::giveBack);
+    }
+
+    @Override
     public void decline(long reader) {
         withReader(reader, ServedReader::decline);
     }

@@ -57,18 +57,37 @@ final class ServedReader implements Calls.OfReader {
     @Override
     public List<QueuedMessage> next(long transaction) {
         endDelivery();
-        Delivery delivery = place.next();
-        if (delivery == null) {
-            return List.of();
-        }
         try {
-            // A grant may have been revoked, or another queue may have taken the procedure's name.
-            holdings.permissions.checkDelivery(delivery.messages());
-            current.set(new Current(delivery, holdings.open(transaction, delivery)));
+            return hand(place.next(), transaction);
         } catch (RuntimeException refusal) {
             decline();
             throw refusal;
         }
+    }
+
+    /** Follows a commit, which must not appear to have failed. */
+    List<QueuedMessage> poll(long transaction) {
+        endDelivery();
+        try {
+            return hand(place.poll(), transaction);
+        } catch (RuntimeException leftForNext) {
+            giveBack();
+            return List.of();
+        }
+    }
+
+    void giveBack() {
+        place.finish();
+        endDelivery();
+    }
+
+    private List<QueuedMessage> hand(@Nullable Delivery delivery, long transaction) {
+        if (delivery == null) {
+            return List.of();
+        }
+        // A grant may have been revoked, or another queue may have taken the procedure's name.
+        holdings.permissions.checkDelivery(delivery.messages());
+        current.set(new Current(delivery, holdings.open(transaction, new ServedTransaction.Origin(this, delivery))));
         return delivery.messages();
     }
 

@@ -5,6 +5,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.OutcomeUnknownException;
 import dev.parley.Savepoint;
 import dev.parley.TransactionRolledBackException;
+import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.LocalWork;
@@ -28,11 +29,15 @@ final class ServedTransaction implements Calls.OfTransaction {
     private static final System.Logger LOG = System.getLogger(ServedTransaction.class.getName());
     private static final int MAX_SAVEPOINTS = 1_000_000;
 
+    /** Where the transaction of a delivery comes from. */
+    record Origin(ServedReader reader, Delivery delivery) {}
+
     final Lanes.Pin pin = new Lanes.Pin();
 
     private final Holdings holdings;
     private final long id;
     private final @Nullable Delivery delivery;
+    private final @Nullable ServedReader reader;
     private final Branches branches;
     private final List<Savepoint> savepoints = new ArrayList<>(0);
 
@@ -54,10 +59,11 @@ final class ServedTransaction implements Calls.OfTransaction {
     private @Nullable Runnable release;
     private boolean discarded;
 
-    ServedTransaction(Holdings holdings, long id, @Nullable Delivery delivery) {
+    ServedTransaction(Holdings holdings, long id, @Nullable Origin origin) {
         this.holdings = holdings;
         this.id = id;
-        this.delivery = delivery;
+        delivery = origin == null ? null : origin.delivery();
+        reader = origin == null ? null : origin.reader();
         branches = holdings.server.broker.branches();
     }
 
@@ -145,7 +151,12 @@ final class ServedTransaction implements Calls.OfTransaction {
     }
 
     @Override
-    public void commit(Optional<Calls.Mark> mark) {
+    public List<QueuedMessage> commit(Optional<Calls.Mark> mark, long next) {
+        commit(mark);
+        return next == 0 || reader == null ? List.of() : reader.poll(next);
+    }
+
+    private void commit(Optional<Calls.Mark> mark) {
         Work committing = work();
         if (mark.isPresent() && committing.isActive()) {
             committing.markCommit(holdings.marks.of(mark.get()));

@@ -84,9 +84,29 @@ public final class ScriptDefinitions implements Definitions {
         AtomicReference<DesiredState.Outcome> outcome = new AtomicReference<>(
                 merge(source, definitions, broker.catalog().copy()));
         if (Objects.requireNonNull(outcome.get()).changed()) {
-            change(catalog -> outcome.set(merge(source, definitions, catalog)));
+            try {
+                change(catalog -> outcome.set(merge(source, definitions, catalog)));
+            } catch (BrokerException refusal) {
+                passIfOnlyTheRecordIsDenied(refusal, source, Objects.requireNonNull(outcome.get()));
+            }
         }
         return report(source, definitions, Objects.requireNonNull(outcome.get()));
+    }
+
+    /** A client without administration may bring definitions that somebody else has applied under another name. */
+    private static void passIfOnlyTheRecordIsDenied(
+            BrokerException refusal, String source, DesiredState.Outcome outcome) {
+        if (refusal.number() != ErrorNumbers.PERMISSION_DENIED) {
+            throw refusal;
+        } else if (!outcome.applied().isEmpty()) {
+            throw new BrokerException(
+                    refusal.number(),
+                    "The definitions of '" + source + "' would "
+                            + outcome.applied().get(0)
+                            + (outcome.applied().size() > 1 ? ", among other changes. " : ". ") + refusal.getMessage()
+                            + " Or have an administrator apply them first, with parley apply.",
+                    refusal);
+        }
     }
 
     private void change(Consumer<Catalog> edit) {

@@ -9,12 +9,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 
 /** Passes one connection on until it is silenced, and from then on neither reads, writes nor closes. */
-final class SilencingProxy implements AutoCloseable {
+public final class SilencingProxy implements AutoCloseable {
     private final ServerSocket port = new ServerSocket(0, 1, Members.ADDRESS);
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private volatile boolean silenced;
 
-    SilencingProxy(int target, Executor threads) throws IOException {
+    public SilencingProxy(int target, Executor threads) throws IOException {
         threads.execute(() -> {
             try {
                 sockets.add(port.accept());
@@ -27,11 +27,11 @@ final class SilencingProxy implements AutoCloseable {
         });
     }
 
-    int port() {
+    public int port() {
         return port.getLocalPort();
     }
 
-    void silence() {
+    public void silence() {
         silenced = true;
     }
 

@@ -1,0 +1,174 @@
+package dev.parley.impl.remote;
+
+import static dev.parley.impl.client.Shop.assertRefused;
+import static dev.parley.impl.client.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.Body;
+import dev.parley.BrokerConnection;
+import dev.parley.Dialog;
+import dev.parley.ErrorNumbers;
+import dev.parley.Message;
+import dev.parley.Receive;
+import dev.parley.TransactionRolledBackException;
+import dev.parley.impl.broker.Work;
+import dev.parley.impl.client.PlainXid;
+import dev.parley.impl.client.Shop;
+import dev.parley.impl.network.Limits;
+import dev.parley.impl.network.Purpose;
+import dev.parley.impl.network.SilencingProxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What becomes of open work when the client, the connection or the engine goes. */
+class LostClientsTest extends OnARemoteBroker {
+    private static final Receive FOR_EVER = Receive.from(Shop.REPLIES).waiting(Duration.ofDays(1));
+
+    @Test
+    void aClientThatFallsSilentWhileItWaitsLosesItsLocksAndKeepsItsPreparedWork() throws Exception {
+        limits = Limits.defaults().withTimeout(Duration.ofSeconds(2));
+        restart();
+        Shop.order(local, "taken");
+        try (SilencingProxy proxy = new SilencingProxy(listening.port(), threads)) {
+            Client client = client(() -> listening.dial("node", Purpose.NODE, proxy.port()), Duration.ZERO);
+            client.branches().prepare(client.order("prepared"));
+            Work work = client.branches().start(new PlainXid("open", "1"));
+            work.receive(null, ORDERS);
+            Future<?> waiting = threads.submit(() -> work.receive(null, FOR_EVER));
+            eventually(() ->
+                    assertThat(views().queue(Shop.REPLIES).waitingReceivers()).isOne());
+
+            proxy.silence();
+
+            assertThatThrownBy(waiting::get).hasCauseInstanceOf(TransactionRolledBackException.class);
+            eventually(() -> assertThat(Shop.take(local, Shop.ORDERS)).containsExactly("taken"));
+            assertThat(node().branches().recover()).extracting(PlainXid::name).containsExactly("prepared.1");
+        }
+    }
+
+    @Test
+    void aReaperRollsBackWhileACallWaits() throws Exception {
+        Client client = node();
+        Xid xid = new PlainXid("slow", "1");
+        Work work = client.branches().start(xid);
+        Future<?> waiting = threads.submit(() -> work.receive(null, FOR_EVER));
+        eventually(
+                () -> assertThat(views().queue(Shop.REPLIES).waitingReceivers()).isOne());
+
+        client.branches().rollback(xid);
+
+        assertThatThrownBy(waiting::get).hasCauseInstanceOf(TransactionRolledBackException.class);
+        assertThat(views().queue(Shop.REPLIES).waitingReceivers()).isZero();
+    }
+
+    @Test
+    void siblingsShareOneWorkFromAnyThreadAndEitherMayPrepare() throws Exception {
+        Client client = node();
+        Xid first = new PlainXid("g", "1");
+        Xid second = new PlainXid("g", "2");
+        UUID handle = client.branches().start(first).beginDialog(null, Shop.DIALOG);
+        threads.submit(() -> {
+                    client.branches().start(second).send(List.of(handle), Dialog.DEFAULT, Body.of("order"));
+                    return handle;
+                })
+                .get();
+        client.branches().leave(first);
+        client.branches().leave(second);
+
+        assertThat(client.branches().prepare(second)).isEqualTo(XAResource.XA_OK);
+        assertThat(client.branches().prepare(first)).isEqualTo(XAResource.XA_RDONLY);
+        answers(XAException.XAER_NOTA, () -> local.broker().branches().rollback(first));
+        restart();
+        client.branches().commitPrepared(second);
+
+        assertThat(orders()).containsExactly("order");
+    }
+
+    @Test
+    void sendsStayOutOfSightUntilTheClientsManagerHasCompleted() throws Exception {
+        Client client = node();
+        Xid xid = client.order("order");
+        Runnable completion = client.branches().join(xid).holdUntilCompletion();
+        client.branches().leave(xid);
+        client.branches().prepare(xid);
+        client.branches().commitPrepared(xid);
+        assertThat(Shop.take(client.parley(), Shop.ORDERS)).isEmpty();
+
+        completion.run();
+
+        assertThat(Shop.take(client.parley(), Shop.ORDERS)).containsExactly("order");
+    }
+
+    @Test
+    void unpreparedWorkDoesNotContinueAcrossAReloadOfTheEngine() throws Exception {
+        Client client = node();
+        Xid onePhase = client.order("one");
+        Xid twoPhase = client.order("two");
+        client.order("sibling");
+        Xid sibling = new PlainXid("sibling", "2");
+        client.branches().start(sibling);
+        client.branches().leave(sibling);
+
+        diskFails = true;
+        assertRefused(ErrorNumbers.UNAVAILABLE, () -> views().totals());
+        Shop.order(client.parley(), "fresh");
+
+        answers(XAException.XA_RBROLLBACK, () -> client.branches().commitOnePhase(onePhase));
+        answers(XAException.XA_RBROLLBACK, () -> client.branches().prepare(twoPhase));
+        answers(XAException.XA_RBROLLBACK, () -> client.branches().prepare(sibling));
+        assertThat(orders()).containsExactly("fresh");
+    }
+
+    @Test
+    void pooledConnectionsAndWaitingReceiversOutlastAFailOver() throws Exception {
+        Client client = node();
+        BrokerConnection pooled = client.parley().connect();
+        BrokerConnection unused = client.transaction();
+        BrokerConnection begun = client.transaction();
+        begun.beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, "undone");
+        Future<List<Message>> waiting =
+                threads.submit(() -> client.parley().connect().receive(ORDERS.waiting(Shop.PATIENCE)));
+        eventually(
+                () -> assertThat(views().queue(Shop.ORDERS).waitingReceivers()).isOne());
+
+        restart();
+
+        pooled.beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, "pooled");
+        assertThat(waiting.get()).extracting(Message::text).containsExactly("pooled");
+        unused.beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, "unused");
+        unused.commit();
+        assertRefused(ErrorNumbers.CONNECTION_LOST, begun::commit);
+        assertThat(orders()).containsExactly("unused");
+    }
+
+    @Test
+    void aBrokerThatStaysAwayIsReportedWithTheCause() {
+        Client client = node(Duration.ofMillis(50));
+        client.line().cutAndStayAway();
+
+        eventually(() -> assertRefused(ErrorNumbers.UNAVAILABLE, () -> Shop.order(client.parley(), "x"))
+                .hasMessageContaining("Connection refused"));
+    }
+
+    @Test
+    void aBrokerWithAnotherStoreIsNotTakenForTheOldOne(@TempDir Path empty) throws Exception {
+        Client client = node(Duration.ofMillis(50));
+        client.branches().prepare(client.order("in doubt"));
+
+        directory = empty;
+        restart();
+
+        eventually(() -> assertThatThrownBy(() -> client.branches().recover())
+                .hasFieldOrPropertyWithValue("errorCode", XAException.XAER_RMFAIL)
+                .hasMessageContaining(local.broker().id().toString()));
+    }
+}

@@ -1,0 +1,231 @@
+package dev.parley.impl.remote;
+
+import static dev.parley.impl.client.Shop.assertRefused;
+import static dev.parley.impl.client.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.parley.Body;
+import dev.parley.BrokerConnection;
+import dev.parley.Conversation;
+import dev.parley.Dialog;
+import dev.parley.ErrorNumbers;
+import dev.parley.Message;
+import dev.parley.Receive;
+import dev.parley.admin.Controls;
+import dev.parley.admin.Definitions;
+import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.Branches;
+import dev.parley.impl.broker.Broker;
+import dev.parley.impl.client.BranchResource;
+import dev.parley.impl.client.PlainXid;
+import dev.parley.impl.client.Shop;
+import dev.parley.impl.remote.wire.Request;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The identity "shop" sends orders, "billing" takes them, and "guest" may only connect. */
+class PermissionsTest extends OnARemoteBroker {
+    private Client shop;
+    private Client billing;
+
+    @BeforeEach
+    void grant() {
+        sql("""
+                GRANT CONNECT SQL TO shop; GRANT CONNECT SQL TO billing; GRANT CONNECT SQL TO guest;
+                GRANT RECEIVE ON Replies TO shop;
+                GRANT SEND ON SERVICE::billing TO shop;
+                GRANT RECEIVE ON Orders TO billing;""");
+        shop = client("shop");
+        billing = client("billing");
+    }
+
+    @Test
+    void eachSideNeedsOnlyItsOwnGrants() {
+        UUID handle = Shop.order(shop.parley(), "order");
+        listen(billing, Completion.TWO_PHASE, order -> {
+            order.conversation().send(Dialog.DEFAULT, "paid").end();
+            order.keepAsDeadLetter("for the record");
+        });
+
+        BrokerConnection tx = shop.transaction();
+        assertThat(tx.receive(
+                        Receive.from(Shop.REPLIES).ofConversation(handle).top(1).waiting(Shop.PATIENCE)))
+                .extracting(Message::text)
+                .containsExactly("paid");
+        assertThat(tx.conversation(handle).describe()).isPresent();
+        tx.conversation(handle).end();
+        tx.commit();
+        shop.parley().connect().conversation(UUID.randomUUID()).endWithCleanup();
+        assertThat(shop.broker().views().queue(Shop.REPLIES).depth()).isZero();
+    }
+
+    @Test
+    void beginningADialogNeedsTheSendersQueueAndTheTargetService() {
+        denied(() -> Shop.order(billing.parley()))
+                .hasMessageContaining("GRANT RECEIVE ON [dbo].[Replies] TO [billing]");
+        sql("REVOKE SEND ON SERVICE::billing FROM shop");
+        denied(() -> Shop.order(shop.parley())).hasMessageContaining("GRANT SEND ON SERVICE::[billing] TO [shop]");
+
+        Dialog elsewhere = Dialog.from("shop").to("depot");
+        denied(() -> shop.parley().connect().beginDialog(elsewhere)).hasMessageContaining("no route");
+        sql("CREATE ROUTE Depot WITH SERVICE_NAME = 'depot', ADDRESS = 'TCP://127.0.0.1:" + listening.port() + "'");
+        shop.parley().connect().beginDialog(elsewhere);
+        assertThat(views().totals().endpoints()).isOne();
+    }
+
+    @Test
+    void anothersQueueDialogsAndGroupsAreOutOfReach() {
+        UUID own = Shop.order(shop.parley(), "order");
+        QueuedMessage row = views().browse(Shop.ORDERS, ALL).rows().get(0);
+        BrokerConnection tx = shop.transaction();
+        Conversation foreign = tx.conversation(row.handle());
+
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> tx.receive(ORDERS),
+                () -> tx.lockNextGroup(Shop.ORDERS, Duration.ZERO),
+                () -> tx.receive(Receive.from(Shop.REPLIES).ofConversation(foreign)),
+                () -> tx.beginDialog(Shop.DIALOG.relatedTo(row.handle())),
+                () -> tx.send(List.of(tx.conversation(own), foreign), Dialog.DEFAULT, Body.EMPTY),
+                foreign::end,
+                foreign::endWithCleanup,
+                foreign::describe,
+                () -> foreign.endWithError(1, "no"),
+                () -> foreign.startTimer(Duration.ofSeconds(1)),
+                () -> foreign.moveTo(row.group()),
+                () -> shop.broker().begin().keepAsDeadLetter(row, "no"),
+                () -> shop.broker().views().endpoint(row.handle()),
+                () -> shop.broker().views().browse(Shop.ORDERS, ALL),
+                () -> shop.broker().views().queue(Shop.ORDERS),
+                () -> listen(shop, Completion.ONE_PHASE, order -> {}))) {
+            denied(call).hasMessageContaining("GRANT RECEIVE ON [dbo].[Orders]");
+        }
+        assertThat(tx.receive(Receive.from(Shop.REPLIES).ofGroup(row.group()))).isEmpty();
+        assertRefused(
+                ErrorNumbers.BAD_DESTINATION_GROUP, () -> tx.conversation(own).moveTo(row.group()));
+        assertRefused(ErrorNumbers.GROUP_OF_OTHER_SERVICE, () -> tx.beginDialog(Shop.DIALOG.inGroup(row.group())));
+
+        assertThat(Shop.take(billing.parley(), Shop.ORDERS))
+                .as("none of it took the lock")
+                .containsExactly("order");
+    }
+
+    @Test
+    void whatHasNoRuleNeedsAdministrationAndCountsNeedLess() {
+        Broker guest = client("guest").broker();
+        List<ThrowingCallable> administration = List.of(
+                () -> guest.views().transmissionQueue(ALL),
+                () -> guest.begin().views().transmissionQueue(ALL),
+                () -> guest.monitoring().browse(Shop.ORDERS, ALL),
+                () -> guest.deadLetters().list(ALL),
+                () -> guest.failures().list(ALL),
+                () -> guest.inDoubt().list(),
+                () -> guest.controls().pause(Controls.Switch.QUEUE, Shop.ORDERS),
+                () -> guest.backUpTo(directory.resolve("backup")),
+                () -> guest.begin().failAllDialogs(-1),
+                () -> guest.begin().changeCatalog(catalog -> {}));
+        denied(() -> guest.views().totals()).hasMessageContaining("GRANT VIEW SERVER STATE TO [guest]");
+
+        sql("GRANT VIEW SERVER STATE TO guest");
+        assertThat(guest.views().queues(ALL).rows()).hasSize(2);
+        administration.forEach(call -> denied(call).hasMessageContaining("GRANT CONTROL SERVER TO [guest]"));
+
+        sql("GRANT CONTROL SERVER TO guest");
+        administration.forEach(call -> assertThatCode(call).doesNotThrowAnyException());
+    }
+
+    @Test
+    void aRevokedGrantEndsAtOnceAlsoForAListener() {
+        BlockingQueue<String> handled = new LinkedBlockingQueue<>();
+        listen(billing, Completion.ONE_PHASE, order -> handled.add(order.text() + "/" + order.attempt()));
+        UUID handle = Shop.order(shop.parley(), "before");
+        eventually(() -> assertThat(orders()).isEmpty());
+
+        sql("DENY RECEIVE ON Orders TO billing; REVOKE CONNECT SQL FROM shop");
+        denied(() -> shop.parley().connect().conversation(handle).end()).hasMessageContaining("CONNECT SQL");
+        int asked = billing.line().roundTrips.get();
+        Shop.order(local, "after");
+        eventually(() -> assertThat(billing.line().roundTrips).hasValueGreaterThan(asked + 1));
+        assertThat(handled).containsExactly("before/1");
+
+        sql("GRANT RECEIVE ON Orders TO billing");
+        eventually(() -> assertThat(handled).containsExactly("before/1", "after/1"));
+    }
+
+    @Test
+    void branchesBelongToTheirIdentityAlsoAfterARestart() throws Exception {
+        Xid prepared = shop.order("prepared");
+        shop.branches().prepare(prepared);
+        Shop.order(local, "for billing");
+        Xid open = shop.order("open");
+
+        assertThat(billing.branches().start(open).receive(null, ORDERS)).hasSize(1);
+        billing.branches().rollback(open);
+        shop.branches().commitOnePhase(open);
+        restart();
+
+        for (Branches others : List.of(billing.branches(), node().branches())) {
+            assertThat(others.recover()).isEmpty();
+            answers(XAException.XAER_NOTA, () -> others.join(prepared));
+            answers(XAException.XAER_NOTA, () -> others.commitPrepared(prepared));
+            answers(XAException.XAER_NOTA, () -> others.rollback(prepared));
+        }
+        Xid asStored = local.broker().branches().recover().get(0);
+        answers(XAException.XAER_NOTA, () -> billing.branches().rollback(asStored));
+        assertThat(BranchResource.forRecovery(local::broker).recover(XAResource.TMSTARTRSCAN))
+                .isEmpty();
+
+        Branches restarted = client("SHOP").branches();
+        assertThat(restarted.recover())
+                .extracting(PlainXid::name, Xid::getFormatId)
+                .containsExactly(tuple("prepared.1", 77));
+        restarted.commitPrepared(prepared);
+        assertThat(orders()).containsExactly("for billing", "open", "prepared");
+    }
+
+    @Test
+    void anotherIdentityWithAClientsIdNeitherEndsItsConnectionNorSettlesItsCommits() throws Exception {
+        UUID id = UUID.randomUUID();
+        Connection own = connect("shop", id);
+        Operation settle = Operations.named(Operation.Target.BROKER, "settle");
+        Calls.Mark mark = new Calls.Mark(0, 1);
+        Operation commit = Operations.named(Operation.Target.TRANSACTION, "commit");
+        own.send(Request.newBuilder()
+                        .setSubject(1)
+                        .setOpens(true)
+                        .setCloses(true)
+                        .setCalls(commit.encode(Optional.of(mark), 0L)))
+                .await(false);
+
+        Connection other = connect("billing", id);
+
+        assertThat(Connection.resultOf(other.call(settle, mark), settle)).isEqualTo(false);
+        assertThat(Connection.resultOf(own.call(settle, mark), settle)).isEqualTo(true);
+    }
+
+    @Test
+    void deployedDefinitionsPassIfTheyChangeNothingAndOtherwiseSayWhatToGrant() {
+        Definitions definitions = shop.parley().administration().definitions();
+
+        assertThat(definitions.apply("shop", Shop.SQL).applied()).isEmpty();
+        assertThat(definitions.apply("another name", Shop.SQL).applied()).isEmpty();
+        denied(() -> definitions.apply("shop", Shop.SQL + "CREATE QUEUE More;"))
+                .hasMessageContainingAll("create queue", "More", "GRANT CONTROL SERVER TO [shop]", "parley apply");
+    }
+
+    private static AbstractThrowableAssert<?, ?> denied(ThrowingCallable call) {
+        return assertRefused(ErrorNumbers.PERMISSION_DENIED, call);
+    }
+}
