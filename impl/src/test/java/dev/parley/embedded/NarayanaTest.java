@@ -8,6 +8,7 @@ import static dev.parley.impl.client.Shop.eventually;
 import static dev.parley.impl.client.Shop.queued;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.parley.BrokerConnection;
 import dev.parley.Conversation;
@@ -28,18 +29,28 @@ import java.util.concurrent.atomic.AtomicReference;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@ParameterizedClass(name = "remote: {0}")
+@ValueSource(booleans = {false, true})
 class NarayanaTest {
+
+    @Parameter
+    boolean remote;
+
+    private Apart apart;
 
     @TempDir
     static Path shared;
@@ -52,22 +63,30 @@ class NarayanaTest {
     @BeforeAll
     static void start() throws Exception {
         manager = Narayana.start(shared.resolve("log"));
-        ledger = new Ledger(shared.resolve("derby")).create();
     }
 
-    @AfterAll
+    @BeforeParameterizedClassInvocation
+    static void createLedger(boolean remote) throws Exception {
+        ledger = new Ledger(shared.resolve("derby-" + remote)).create();
+    }
+
+    @AfterParameterizedClassInvocation
     static void stop() {
         ledger.close();
     }
 
     @BeforeEach
-    void open(@TempDir Path directory) {
-        broker = Shop.open(EmbeddedBroker.in(directory).transactionManager(manager));
+    void open(@TempDir Path directory) throws Exception {
+        apart = remote ? new Apart(directory) : null;
+        broker = Shop.open((remote ? apart.client() : EmbeddedBroker.in(directory)).transactionManager(manager));
     }
 
     @AfterEach
     void close() {
         broker.close();
+        if (remote) {
+            apart.close();
+        }
     }
 
     @Test
@@ -205,6 +224,7 @@ class NarayanaTest {
 
     @Test
     void afterSigkillRecoveryGivesBrokerAndDatabaseTheSameOutcome(@TempDir Path directory) throws Exception {
+        assumeFalse(remote, "The child process has a broker of its own");
         try (ChildJvm shop = new ChildJvm(CrashingShop.class, jar -> true, shared.resolve("log"), directory)) {
             shop.awaitLine("in doubt");
         }

@@ -11,6 +11,7 @@ import dev.parley.Message;
 import dev.parley.Receive;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.InDoubtTransactions;
+import dev.parley.embedded.Apart;
 import dev.parley.embedded.EmbeddedBroker;
 import dev.parley.embedded.XaConnection;
 import java.io.Serializable;
@@ -26,10 +27,20 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass(name = "remote: {0}")
+@ValueSource(booleans = {false, true})
 class XaCallTableTest {
+
+    @Parameter
+    boolean remote;
+
+    private Apart apart;
 
     private static final Map<String, Integer> FLAGS = Map.of(
             "start", XAResource.TMNOFLAGS,
@@ -44,8 +55,9 @@ class XaCallTableTest {
     private XaConnection second;
 
     @BeforeEach
-    void open(@TempDir Path directory) {
-        broker = Shop.open(EmbeddedBroker.in(directory));
+    void open(@TempDir Path directory) throws Exception {
+        apart = remote ? new Apart(directory) : null;
+        broker = Shop.open((remote ? apart.client() : EmbeddedBroker.in(directory)));
         first = broker.connectXa();
         second = broker.connectXa();
     }
@@ -53,6 +65,9 @@ class XaCallTableTest {
     @AfterEach
     void close() {
         broker.close();
+        if (remote) {
+            apart.close();
+        }
     }
 
     /**
