@@ -16,6 +16,9 @@
   <properties>
     <activemq.version>6.3.3</activemq.version>
     <artemis.version>2.57.0</artemis.version>
+    <!-- The adapter brings its own broker. -->
+    <activemq.rar.version>6.1.7</activemq.rar.version>
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/dev/parley/testing/.*</errorprone.options>
   </properties>
 
   <dependencies>
@@ -26,6 +29,32 @@
     <dependency>
       <groupId>jakarta.transaction</groupId>
       <artifactId>jakarta.transaction-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.resource</groupId>
+      <artifactId>jakarta.resource-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The compiler wants the PostgreSQL driver's annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Payara Micro deploys this as a file. It is named here so that it is built first. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-rar</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <!-- For the tests' PostgreSQL starter, which the benchmarks use too. -->
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -54,6 +83,12 @@
       <version>${artemis.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-ra</artifactId>
+      <version>${artemis.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.18</version>
@@ -64,6 +99,27 @@
   <build>
     <finalName>benchmarks</finalName>
     <plugins>
+      <!-- The starter is compiled from its source, because a test jar would be missing from a build without tests. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.basedir}/../../impl/src/test/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>dev/parley/benchmarks/**</include>
+                <include>dev/parley/testing/Postgres.java</include>
+                <include>dev/parley/testing/Installed.java</include>
+                <include>dev/parley/testing/Commands.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- A thin jar beside lib/: merging the peers into one jar would add many seconds to every build. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -89,6 +145,39 @@
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>servers</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/servers</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>fish.payara.extras</groupId>
+                  <artifactId>payara-micro</artifactId>
+                  <version>${payara.version}</version>
+                  <destFileName>payara-micro.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-rar</artifactId>
+                  <version>${activemq.rar.version}</version>
+                  <type>rar</type>
+                  <destFileName>activemq.rar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>dev.parley</groupId>
+                  <artifactId>parley-rar</artifactId>
+                  <version>${project.version}</version>
+                  <type>rar</type>
+                  <destFileName>parley.rar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

@@ -1,7 +1,9 @@
 package dev.parley.benchmarks;
 
 import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.contender.Setup;
 import dev.parley.benchmarks.harness.Scratch;
+import dev.parley.benchmarks.process.Programs;
 import dev.parley.benchmarks.study.Figure;
 import dev.parley.benchmarks.study.Study;
 import dev.parley.benchmarks.workload.Traffic;
@@ -25,33 +27,38 @@ final class BacklogCommand extends Mode {
 
     @Override
     List<Figure> measure(Options options) throws IOException, InterruptedException {
-        List<String> jvm = options.jvmOptions(Contender.PARLEY.toString());
-        List<Figure> figures = new ArrayList<>();
-        try (Scratch scratch = options.scratch()) {
-            String directory = scratch.directory().toString();
-            Traffic traffic = options.traffic().onDialogs(options.scaled(10_000, 1_000));
-            int messages = options.scaled(10_000_000, 1);
-            figures.addAll(new Study(Study.Kind.FILL, directory, traffic, messages, 0).run(jvm));
-            if (cold) {
-                evict(scratch.directory());
-            }
-            figures.addAll(new Study(Study.Kind.REOPEN, directory, traffic, messages, 0).run(jvm));
-        }
-        try (Scratch scratch = options.scratch()) {
-            int live = options.scaled(500_000, 1_000);
-            figures.addAll(new Study(Study.Kind.DISK_USE, scratch.directory().toString(), options.traffic(), live, 0)
-                    .run(jvm));
-        }
+        List<Figure> figures = new ArrayList<>(backlog(options, options.scaled(10_000_000, 1), cold));
+        figures.addAll(turnover(options, options.scaled(500_000, 1_000)));
         return figures;
     }
 
-    private static void evict(Path directory) throws IOException, InterruptedException {
+    /** Fills a broker, kills it, reopens it and drains it. */
+    static List<Figure> backlog(Options options, int messages, boolean cold) throws IOException {
+        List<String> jvm = options.jvmOptions(Contender.PARLEY.toString());
+        try (Scratch scratch = options.scratch()) {
+            Setup setup = Setup.parley(scratch.directory(), null);
+            Traffic traffic = options.traffic().onDialogs(options.scaled(10_000, 1_000));
+            List<Figure> figures = new ArrayList<>(new Study(Study.Kind.FILL, setup, traffic, messages, 0).run(jvm));
+            if (cold) {
+                evict(scratch.directory());
+            }
+            figures.addAll(new Study(Study.Kind.REOPEN, setup, traffic, messages, 0).run(jvm));
+            return figures;
+        }
+    }
+
+    /** Passes many times this many messages through a broker that holds them, so that it has to compact. */
+    static List<Figure> turnover(Options options, int live) throws IOException {
+        try (Scratch scratch = options.scratch()) {
+            return new Study(Study.Kind.DISK_USE, Setup.parley(scratch.directory(), null), options.traffic(), live, 0)
+                    .run(options.jvmOptions(Contender.PARLEY.toString()));
+        }
+    }
+
+    private static void evict(Path directory) throws IOException {
         try (Stream<Path> tree = Files.walk(directory)) {
             for (Path file : tree.filter(Files::isRegularFile).toList()) {
-                var dd = new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none");
-                if (dd.inheritIO().start().waitFor() != 0) {
-                    throw new IOException("dd could not drop " + file + " from the page cache");
-                }
+                Programs.run("dd", "if=" + file, "iflag=nocache", "count=0", "status=none");
             }
         }
     }

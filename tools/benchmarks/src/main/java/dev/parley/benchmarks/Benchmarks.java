@@ -1,10 +1,5 @@
 package dev.parley.benchmarks;
 
-import dev.parley.benchmarks.contender.Contender;
-import dev.parley.benchmarks.harness.Entrant;
-import dev.parley.benchmarks.harness.Trial;
-import dev.parley.benchmarks.workload.Traffic;
-import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,22 +7,28 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The entry point, and the default mode: Parley beside its tuned peers. */
 @Command(
         name = "benchmarks",
-        description = "Measures Parley beside tuned ActiveMQ Classic and Artemis, at equal durability.",
-        subcommands = {LoadedCommand.class, BacklogCommand.class, WideCommand.class},
+        description =
+                "Measures Parley beside tuned ActiveMQ Classic, Artemis and a PostgreSQL table, at equal durability.",
+        subcommands = {
+            LoadedCommand.class,
+            BacklogCommand.class,
+            WideCommand.class,
+            RouteCommand.class,
+            FailoverCommand.class,
+            SteadyCommand.class,
+            SyncsCommand.class,
+            PageCommand.class
+        },
         sortOptions = false,
         showDefaultValues = true,
         scope = CommandLine.ScopeType.INHERIT)
 public final class Benchmarks implements Callable<Integer> {
     @Mixin
     final Options options = new Options();
-
-    @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "Of: ${COMPLETION-CANDIDATES}.")
-    private List<Contender> contenders = new ArrayList<>(List.of(Contender.values()));
 
     public static void main(String[] arguments) {
         System.exit(commandLine().execute(arguments));
@@ -45,20 +46,15 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Traffic traffic = options.traffic();
-        List<Trial> trials = new ArrayList<>();
-        trials.addAll(options.trials(Workload.SEND, traffic, "", 1, 8, 32));
-        trials.addAll(options.trials(Workload.RECEIVE, traffic, "", 1, 8, 32));
-        trials.addAll(options.trials(Workload.XA_REPLY, traffic, "", 1, 8, 32));
-        trials.addAll(options.trials(Workload.SEND_BATCH, traffic, "", 8));
-        trials.addAll(options.trials(Workload.RECEIVE_BATCH, traffic, "", 8));
-        trials.addAll(options.trials(Workload.WHOLE_DIALOG, traffic, "", 32));
-        trials.addAll(options.trials(Workload.ROUND_TRIP, traffic, "", 1));
-        List<Entrant> entrants =
-                contenders.stream().distinct().map(options::entrant).toList();
         List<Comparison> rows = new ArrayList<>();
-        options.play(entrants, trials).forEach((trial, scores) -> rows.add(Comparison.of(trial, scores)));
+        for (var arena : options.byArena(Targets.trials(options)).entrySet()) {
+            options.play(options.entrants(arena.getKey(), arena.getValue()), arena.getValue(), result -> {
+                Comparison row = Comparison.of(result);
+                rows.add(row);
+                System.err.println("Finished | " + String.join(" | ", Tables.cells(row)));
+            });
+        }
         options.report().comparisons(rows);
-        return 0;
+        return options.exitStatus();
     }
 }

@@ -1,18 +1,23 @@
 package dev.parley.benchmarks;
 
 import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.harness.Result;
 import dev.parley.benchmarks.harness.Score;
-import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.workload.Workload;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A row of the comparison: Parley beside the best peer. What was not run is null.
  *
  * @param ratio how many times better Parley is, so that higher is always better
+ * @param target the ratio that Parley aims at
+ * @param ceiling the null adapter's figure
  * @param contenders every contender's own score
+ * @param failures what went wrong, by contender
  */
 record Comparison(
         String workload,
@@ -21,31 +26,43 @@ record Comparison(
         @Nullable Double peer,
         @Nullable String peerName,
         @Nullable Double ratio,
+        @Nullable Double target,
+        @Nullable Double ceiling,
         String unit,
         @Nullable Double parleySpread,
         @Nullable Double peerSpread,
-        Map<String, Score> contenders) {
+        Map<String, Score> contenders,
+        Map<String, String> failures) {
 
-    static Comparison of(Trial trial, Map<String, Score> scores) {
-        Workload workload = trial.workload();
+    static Comparison of(Result result) {
+        Workload workload = result.trial().workload();
+        Map<String, Score> scores = result.scores();
         Score parley = scores.get(Contender.PARLEY.toString());
-        String peerName = scores.entrySet().stream()
-                .filter(entry -> !entry.getKey().equals(Contender.PARLEY.toString()))
+        Score ceiling = scores.get(Contender.NULL_ADAPTER.toString());
+        Optional<Map.Entry<String, Score>> best = scores.entrySet().stream()
+                .filter(entry -> Stream.of(Contender.values())
+                        .anyMatch(peer -> peer.isPeer() && peer.toString().equals(entry.getKey())))
                 .max(Comparator.comparingDouble(
-                        entry -> workload.advantage(entry.getValue().median(), 1)))
-                .map(Map.Entry::getKey)
-                .orElse(null);
-        Score peer = peerName == null ? null : scores.get(peerName);
+                        entry -> workload.advantage(entry.getValue().median(), 1)));
+        Score peer = best.map(Map.Entry::getValue).orElse(null);
         return new Comparison(
                 workload.toString(),
-                trial.threads(),
+                result.trial().threads(),
                 parley == null ? null : parley.median(),
                 peer == null ? null : peer.median(),
-                peerName,
+                best.map(Map.Entry::getKey).orElse(null),
                 parley == null || peer == null ? null : workload.advantage(parley.median(), peer.median()),
+                Targets.of(result.trial()),
+                ceiling == null ? null : ceiling.median(),
                 workload.unit(),
                 parley == null ? null : parley.spread(),
                 peer == null ? null : peer.spread(),
-                scores);
+                scores,
+                result.failures());
+    }
+
+    /** Also if it has a target and no ratio. */
+    boolean missesTarget() {
+        return target != null && (ratio == null || ratio < target);
     }
 }

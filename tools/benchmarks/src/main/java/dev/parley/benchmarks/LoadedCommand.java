@@ -2,18 +2,19 @@ package dev.parley.benchmarks;
 
 import dev.parley.benchmarks.contender.Ballast;
 import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.contender.Setup;
 import dev.parley.benchmarks.harness.Entrant;
 import dev.parley.benchmarks.harness.Scratch;
 import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.study.Figure;
 import dev.parley.benchmarks.study.Study;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,33 +47,29 @@ final class LoadedCommand extends Mode {
         List<Entrant> entrants = Stream.concat(Stream.of(Ballast.Kind.EMPTY), loads.stream())
                 .distinct()
                 .map(kind -> new Entrant(
-                        kind.toString(),
+                        name(ballast(kind, options)),
                         Contender.PARLEY,
+                        Arena.EMBEDDED,
                         ballast(kind, options),
                         HEAP_GIBIBYTES,
                         options.jvmOptions(Contender.PARLEY.toString(), kind.toString())))
                 .toList();
 
         List<Figure> figures = new ArrayList<>();
-        options.play(entrants, trials).forEach((trial, scores) -> {
-            for (Entrant entrant : entrants) {
-                int count = entrant.ballast().count();
-                String load = entrant.name() + (count == 0 ? "" : String.format(Locale.ROOT, " (%,d)", count));
-                figures.add(figure(
-                        trial + ": " + load,
-                        trial,
-                        Objects.requireNonNull(scores.get(entrant.name())),
-                        scores.get(Ballast.Kind.EMPTY.toString())));
-            }
-        });
+        options.play(entrants, trials, result -> figures.addAll(figures(result, entrants)));
         if (idleSeconds > 0 && options.everything()) {
             try (Scratch scratch = options.scratch()) {
                 int timers = ballast(Ballast.Kind.TIMERS, options).count();
-                figures.addAll(new Study(Study.Kind.IDLE, scratch.directory().toString(), traffic, timers, idleSeconds)
+                figures.addAll(new Study(
+                                Study.Kind.IDLE, Setup.parley(scratch.directory(), null), traffic, timers, idleSeconds)
                         .run(options.jvmOptions(Contender.PARLEY.toString())));
             }
         }
         return figures;
+    }
+
+    private static String name(Ballast ballast) {
+        return ballast.kind() + (ballast.count() == 0 ? "" : String.format(Locale.ROOT, " (%,d)", ballast.count()));
     }
 
     private static Ballast ballast(Ballast.Kind kind, Options options) {

@@ -1,5 +1,7 @@
 package dev.parley.benchmarks;
 
+import dev.parley.benchmarks.harness.Entrant;
+import dev.parley.benchmarks.harness.Result;
 import dev.parley.benchmarks.harness.Score;
 import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.study.Figure;
@@ -11,7 +13,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
 
-/** A subcommand that measures Parley alone, and reports named figures. */
+/** A subcommand that reports named figures. */
 abstract class Mode implements Callable<Integer> {
     @ParentCommand
     private @Nullable Benchmarks parent;
@@ -22,7 +24,15 @@ abstract class Mode implements Callable<Integer> {
     public final Integer call() throws IOException, InterruptedException {
         Options options = Objects.requireNonNull(parent).options;
         options.report().figures(measure(options));
-        return 0;
+        return options.exitStatus();
+    }
+
+    /** A figure for each entrant that finished the row, with its ratio to the first entrant. */
+    static List<Figure> figures(Result result, List<Entrant> entrants) {
+        Score first = result.scores().get(entrants.get(0).name());
+        return result.scores().entrySet().stream()
+                .map(score -> figure(result.trial() + ": " + score.getKey(), result.trial(), score.getValue(), first))
+                .toList();
     }
 
     static Figure figure(String name, Trial trial, Score score, @Nullable Score plain) {

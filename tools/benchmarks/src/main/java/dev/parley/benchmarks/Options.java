@@ -5,10 +5,11 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 import dev.parley.benchmarks.contender.Ballast;
 import dev.parley.benchmarks.contender.Contender;
 import dev.parley.benchmarks.harness.Entrant;
-import dev.parley.benchmarks.harness.Score;
+import dev.parley.benchmarks.harness.Result;
 import dev.parley.benchmarks.harness.Scratch;
 import dev.parley.benchmarks.harness.Tournament;
 import dev.parley.benchmarks.harness.Trial;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Payloads;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.benchmarks.workload.Workload;
@@ -16,9 +17,12 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,8 +32,7 @@ import picocli.CommandLine.Spec;
 
 /** The options that every mode shares, and what follows from them. */
 final class Options {
-    private static final double WARM_UP_CPU_SECONDS = 21;
-    private static final double WARM_UP_CPU_SECONDS_ALONE = 7;
+
     private static final int HEAP_GIBIBYTES = 2;
     private static final int MAX_THREADS = 500;
     private static final int MAX_BODY_BYTES = 16 << 20;
@@ -50,6 +53,14 @@ final class Options {
     private @Nullable List<Workload> only;
 
     @Option(
+            names = "--contenders",
+            split = ",",
+            paramLabel = "NAME",
+            scope = INHERIT,
+            description = "Of: ${COMPLETION-CANDIDATES}.")
+    private @Nullable List<Contender> contenders;
+
+    @Option(
             names = "--threads",
             split = ",",
             paramLabel = "N",
@@ -65,14 +76,14 @@ final class Options {
             paramLabel = "S",
             scope = INHERIT,
             description = "About how long each measurement is timed.")
-    private double seconds = 1;
+    private double seconds = 2;
 
     @Option(
             names = "--warm-up",
             paramLabel = "S",
             scope = INHERIT,
-            description = "CPU seconds for each JVM: 21, or 7 if Parley runs without peers.")
-    private @Nullable Double warmUp;
+            description = "The longest that a JVM is warmed, if its rate is not steady sooner.")
+    private double warmUp = 90;
 
     @Option(
             names = "--repeats",
@@ -89,7 +100,7 @@ final class Options {
             paramLabel = "FACTOR",
             scope = INHERIT,
             description =
-                    "Multiplies the sizes of the loaded and backlog modes, and the largest body of the wide mode.")
+                    "Multiplies the sizes of the loaded, backlog and failover modes, and the largest body of the wide mode.")
     private double scale = 1;
 
     @Option(
@@ -107,11 +118,21 @@ final class Options {
     private @Nullable List<String> jvm;
 
     @Option(
+            names = "--jfr",
+            paramLabel = "DIR",
+            scope = INHERIT,
+            description =
+                    "Runs one more cell of Parley in each row, and puts a flight recording of its timed part here.")
+    private @Nullable Path recordings;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             scope = INHERIT,
             description = "Shows this help.")
     boolean help;
+
+    private boolean failed;
 
     Traffic traffic() {
         require(
@@ -147,9 +168,41 @@ final class Options {
         return Math.max(least, (int) (size * scale));
     }
 
-    Entrant entrant(Contender contender) {
-        return new Entrant(
-                contender.toString(), contender, Ballast.NONE, HEAP_GIBIBYTES, jvmOptions(contender.toString()));
+    int rounds() {
+        require(rounds >= 1 && seconds > 0, "--rounds and --seconds must be above 0");
+        return rounds;
+    }
+
+    /** The trials of each arena, in the order given. Only one arena's servers run at a time. */
+    Map<Arena, List<Trial>> byArena(List<Trial> trials) {
+        require(!trials.isEmpty(), "This mode has none of the workloads " + only);
+        Map<Arena, List<Trial>> arenas = trials.stream()
+                .filter(trial -> chosen().anyMatch(contender -> contender.enters(trial.workload())))
+                .collect(Collectors.groupingBy(
+                        trial -> trial.workload().arena(), LinkedHashMap::new, Collectors.toList()));
+        require(!arenas.isEmpty(), "None of the contenders " + contenders + " runs these workloads");
+        return arenas;
+    }
+
+    /** The chosen contenders that enter any of the trials. */
+    List<Entrant> entrants(Arena arena, List<Trial> trials) {
+        return chosen().filter(contender -> trials.stream().map(Trial::workload).anyMatch(contender::enters))
+                .map(contender -> entrant(contender.toString(), contender, arena))
+                .toList();
+    }
+
+    boolean named(Contender contender) {
+        return contenders != null && contenders.contains(contender);
+    }
+
+    private Stream<Contender> chosen() {
+        return contenders == null
+                ? Stream.of(Contender.values())
+                : contenders.stream().distinct();
+    }
+
+    Entrant entrant(String name, Contender contender, Arena arena) {
+        return new Entrant(name, contender, arena, Ballast.NONE, HEAP_GIBIBYTES, jvmOptions(contender.toString()));
     }
 
     /** The JVM options given for any of these names. */
@@ -173,18 +226,30 @@ final class Options {
                 .anyMatch(known -> known.toString().equals(name));
     }
 
-    Map<Trial, Map<String, Score>> play(List<Entrant> entrants, List<Trial> trials)
+    void play(List<Entrant> entrants, List<Trial> trials, Consumer<Result> results)
             throws IOException, InterruptedException {
         require(!trials.isEmpty(), "This mode has none of the workloads " + only);
-        require(rounds >= 1 && seconds > 0, "--rounds and --seconds must be above 0");
-        require(repeats >= 0 && (warmUp == null || warmUp >= 0), "--repeats and --warm-up must not be negative");
-        boolean alone = entrants.stream().allMatch(entrant -> entrant.contender() == Contender.PARLEY);
-        double warmUpCpuSeconds =
-                Objects.requireNonNullElse(warmUp, alone ? WARM_UP_CPU_SECONDS_ALONE : WARM_UP_CPU_SECONDS);
+        require(repeats >= 0 && warmUp >= 0, "--repeats and --warm-up must not be negative");
+        Tournament tournament = new Tournament(rounds(), seconds, warmUp, repeats, recordings);
         try (Scratch scratch = scratch()) {
-            return new Tournament(rounds, seconds, warmUpCpuSeconds, repeats)
-                    .run(entrants, trials, scratch.directory());
+            tournament.run(entrants, trials, scratch, result -> {
+                if (entrants.stream()
+                        .anyMatch(entrant -> entrant.contender() == Contender.PARLEY
+                                && result.failures().containsKey(entrant.name()))) {
+                    fail();
+                }
+                results.accept(result);
+            });
         }
+    }
+
+    /** Notes a failure that the run outlives, but that its exit status has to show. */
+    void fail() {
+        failed = true;
+    }
+
+    int exitStatus() {
+        return failed ? 1 : 0;
     }
 
     Scratch scratch() throws IOException {
@@ -196,7 +261,7 @@ final class Options {
         return json ? new JsonReport(out) : new TableReport(out);
     }
 
-    private void require(boolean condition, String complaint) {
+    void require(boolean condition, String complaint) {
         if (!condition) {
             throw new ParameterException(Objects.requireNonNull(spec).commandLine(), complaint);
         }

@@ -1,39 +1,72 @@
 package dev.parley.benchmarks;
 
 import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.harness.Entrant;
 import dev.parley.benchmarks.harness.Score;
 import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.study.Figure;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 /** Traffic unlike the comparison's, to find cliffs. */
 @Command(
         name = "wide",
         description =
-                "Parley with other body sizes, XML validation, priorities, other spreads over dialogs, and listeners.")
+                "Parley with other body sizes, XML validation, priorities, other spreads over dialogs and listeners; listeners on a node without the lease; a cold backlog; and sustained load.")
 final class WideCommand extends Mode {
     private static final String PLAIN = "plain";
     private static final int THREADS = 8;
 
+    /** Of 1 KiB each, so twice the study's heap. */
+    private static final int COLD_MESSAGES = 2_000_000;
+
+    private static final int LIVE_MESSAGES = 250_000;
+
     @Override
     List<Figure> measure(Options options) throws IOException, InterruptedException {
-        Map<Trial, Score> scores = new LinkedHashMap<>();
-        options.play(List.of(options.entrant(Contender.PARLEY)), trials(options))
-                .forEach((trial, byName) ->
-                        scores.put(trial, byName.values().iterator().next()));
-        List<Figure> figures = new ArrayList<>();
-        scores.forEach((trial, score) -> {
-            Score plain = scores.get(new Trial(trial.workload(), trial.threads(), options.traffic(), PLAIN));
-            figures.add(figure(trial.toString(), trial, score, plain));
-        });
+        List<Figure> figures = new ArrayList<>(variants(options));
+        if (!listeners(options).isEmpty()) {
+            List<Entrant> nodes = List.of(
+                    options.entrant("on the holder of the lease", Contender.PARLEY, Arena.POSTGRES),
+                    options.entrant("on another node", Contender.PARLEY, Arena.OTHER_NODE));
+            options.play(nodes, listeners(options), result -> figures.addAll(figures(result, nodes)));
+        }
+        if (options.everything()) {
+            figures.addAll(BacklogCommand.backlog(options, options.scaled(COLD_MESSAGES, 1), true));
+            figures.addAll(BacklogCommand.turnover(options, options.scaled(LIVE_MESSAGES, 1_000)));
+        }
         return figures;
+    }
+
+    private static List<Figure> variants(Options options) throws IOException, InterruptedException {
+        List<Figure> figures = new ArrayList<>();
+        Map<Trial, Score> scores = new HashMap<>();
+        Entrant parley = options.entrant(Contender.PARLEY.toString(), Contender.PARLEY, Arena.EMBEDDED);
+        options.play(
+                List.of(parley),
+                trials(options),
+                result -> result.scores().values().forEach(score -> {
+                    Trial trial = result.trial();
+                    scores.put(trial, score);
+                    Score plain = scores.get(new Trial(trial.workload(), trial.threads(), options.traffic(), PLAIN));
+                    figures.add(figure(trial.toString(), trial, score, plain));
+                }));
+        return figures;
+    }
+
+    private static List<Trial> listeners(Options options) {
+        return Stream.of(Workload.LISTENER, Workload.BATCH_LISTENER)
+                .flatMap(workload -> options.trials(workload, options.traffic(), "", THREADS).stream())
+                .toList();
     }
 
     private static List<Trial> trials(Options options) {
@@ -57,8 +90,7 @@ final class WideCommand extends Mode {
                 trials.addAll(options.trials(workload, large, largeKibibytes + " KiB", THREADS));
             }
         }
-        trials.addAll(options.trials(Workload.LISTENER, plain, PLAIN, THREADS));
-        trials.addAll(options.trials(Workload.BATCH_LISTENER, plain, PLAIN, THREADS));
+        trials.addAll(listeners(options));
         return trials;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.parley.benchmarks.harness.Result;
 import dev.parley.benchmarks.harness.Score;
 import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.workload.Traffic;
@@ -21,24 +22,28 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class BenchmarksTest {
     private static final Map<String, Score> SCORES = Map.of(
-            "parley", new Score(200, 0, 0, 0),
-            "classic", new Score(400, 0, 0, 0),
-            "artemis-nio", new Score(500, 0, 0, 0));
+            "parley", new Score(200, 0, 0, 3, 0),
+            "classic", new Score(400, 0, 0, 3, 0),
+            "artemis-nio", new Score(500, 0, 0, 3, 0),
+            "null-adapter", new Score(900, 0, 0, 3, 0));
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
 
     @Test
-    void theBestPeerHasTheHighestRate() {
-        Comparison row = Comparison.of(new Trial(Workload.SEND, 1, Traffic.standard(1024), ""), SCORES);
+    void theBestPeerHasTheHighestRateAndTheCeilingIsNoPeer() {
+        Comparison row =
+                Comparison.of(new Result(new Trial(Workload.SEND, 1, Traffic.standard(1024), ""), SCORES, Map.of()));
 
         assertThat(row.peerName()).isEqualTo("artemis-nio");
         assertThat(row.ratio()).isEqualTo(0.4);
+        assertThat(row.ceiling()).isEqualTo(900);
     }
 
     @Test
     void theBestPeerHasTheLowestLatencyAndTheRatioIsInverted() {
-        Comparison row = Comparison.of(new Trial(Workload.ROUND_TRIP, 1, Traffic.standard(1024), ""), SCORES);
+        Comparison row = Comparison.of(
+                new Result(new Trial(Workload.ROUND_TRIP, 1, Traffic.standard(1024), ""), SCORES, Map.of()));
 
         assertThat(row.peerName()).isEqualTo("classic");
         assertThat(row.ratio()).isEqualTo(2.0);
@@ -69,6 +74,8 @@ class BenchmarksTest {
         "--rounds 0, --rounds and --seconds",
         "--jvm nobody=-Xint, --jvm takes NAME=OPTION",
         "--only listener, none of the workloads",
+        "--only mdb-db --contenders classic, None of the contenders",
+        "steady --minutes 0, --minutes must be",
         "backlog --scale 0, --scale must be"
     })
     void aBadOptionIsRefusedByName(String arguments, String complaint) {

@@ -4,10 +4,10 @@ import dev.parley.benchmarks.workload.Client;
 import dev.parley.benchmarks.workload.Subject;
 import dev.parley.benchmarks.workload.Traffic;
 import jakarta.jms.JMSException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.Configuration;
@@ -29,9 +29,18 @@ final class ArtemisSubject implements Subject {
     private final ActiveMQXAConnectionFactory xa = new ActiveMQXAConnectionFactory(URL);
     private final List<Queue> queues = new ArrayList<>();
 
-    private ArtemisSubject(Path directory, Configuration journal) throws Exception {
+    private final List<Queue> beanQueues = new ArrayList<>();
+
+    private final Setup setup;
+
+    private ArtemisSubject(Setup setup, Configuration journal) throws Exception {
+        this.setup = setup;
+        TlsAddress listener = setup.listener();
+        if (listener != null) {
+            journal.addAcceptorConfiguration("tls", url(listener) + "&needClientAuth=true");
+        }
         JournalType wanted = journal.getJournalType();
-        journal.setBrokerInstance(directory.toFile());
+        journal.setBrokerInstance(setup.path().toFile());
         server = ActiveMQServers.newActiveMQServer(journal.setJournalMinFiles(10)
                 .setJournalPoolFiles(40)
                 .setSecurityEnabled(false)
@@ -44,23 +53,60 @@ final class ArtemisSubject implements Subject {
             server.stop();
             throw new UnavailableException("the file system does not support " + wanted);
         }
-        for (String name : List.of(JmsClient.REQUESTS, JmsClient.REPLIES)) {
-            queues.add(server.createQueue(QueueConfiguration.of(name).setRoutingType(RoutingType.ANYCAST)));
+        for (String name : List.of(Traffic.REQUESTS, Traffic.REPLIES)) {
+            queues.add(queue(name));
         }
+        for (String name : setup.beanQueues().keySet()) {
+            beanQueues.add(queue(name));
+        }
+        deliverToBeans(false);
     }
 
-    static ArtemisSubject nio(Path directory) throws Exception {
+    /** An adapter that was waiting for the broker may have made the queue already. */
+    private Queue queue(String name) throws Exception {
+        return server.createQueue(QueueConfiguration.of(name).setRoutingType(RoutingType.ANYCAST), true);
+    }
+
+    private static String url(TlsAddress address) {
+        return "tcp://%s?sslEnabled=true&keyStorePath=%2$s&keyStorePassword=%3$s&trustStorePath=%2$s&trustStorePassword=%3$s"
+                .formatted(address.hostAndPort(), address.keyStore(), address.password());
+    }
+
+    static RemoteSubject.Clients clientsOf(TlsAddress address) {
+        ActiveMQConnectionFactory local = new ActiveMQConnectionFactory(url(address));
+        ActiveMQXAConnectionFactory xa = new ActiveMQXAConnectionFactory(url(address));
+        return (role, traffic) -> new JmsClient(local, xa, role, traffic);
+    }
+
+    /** With libaio where there is one, which is the faster journal from 8 threads on. */
+    static ArtemisSubject forAdapter(Setup setup) throws Exception {
+        return LibaioContext.isLoaded() ? aio(setup) : nio(setup);
+    }
+
+    @Override
+    public boolean beansAttached() {
+        return beanQueues.stream().mapToInt(Queue::getConsumerCount).sum()
+                == setup.beanQueues().values().stream()
+                        .mapToInt(Integer::intValue)
+                        .sum();
+    }
+
+    @Override
+    public void deliverToBeans(boolean deliver) {
+        beanQueues.forEach(deliver ? Queue::resume : Queue::pause);
+    }
+
+    static ArtemisSubject nio(Setup setup) throws Exception {
         return new ArtemisSubject(
-                directory,
-                new ConfigurationImpl().setJournalType(JournalType.NIO).setJournalBufferTimeout_NIO(4_000));
+                setup, new ConfigurationImpl().setJournalType(JournalType.NIO).setJournalBufferTimeout_NIO(4_000));
     }
 
-    static ArtemisSubject aio(Path directory) throws Exception {
+    static ArtemisSubject aio(Setup setup) throws Exception {
         if (!LibaioContext.isLoaded()) {
             throw new UnavailableException("it needs Linux on x86-64 with libaio.so.1 (Debian: libaio1)");
         }
         return new ArtemisSubject(
-                directory,
+                setup,
                 new ConfigurationImpl()
                         .setJournalType(JournalType.ASYNCIO)
                         .setJournalBufferTimeout_AIO(40_000)
@@ -84,7 +130,16 @@ final class ArtemisSubject implements Subject {
 
     @Override
     public Optional<String> leftovers() {
-        return Leftovers.of(queues.stream().mapToLong(Queue::getMessageCount).sum(), "messages");
+        return Leftovers.of(
+                Stream.concat(queues.stream(), beanQueues.stream())
+                        .mapToLong(Queue::getMessageCount)
+                        .sum(),
+                "messages");
+    }
+
+    @Override
+    public List<Long> servers() {
+        return setup.servers();
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.parley.benchmarks.contender;
 
 import static dev.parley.benchmarks.contender.ParleySubject.BYTES;
 import static dev.parley.benchmarks.contender.ParleySubject.DIALOG;
-import static dev.parley.benchmarks.contender.ParleySubject.REQUESTS;
+import static dev.parley.benchmarks.workload.Traffic.REQUESTS;
 
 import dev.parley.Body;
 import dev.parley.BrokerConnection;
@@ -69,10 +69,10 @@ final class BallastLoader {
     }
 
     /** Receives this many requests, each of its own group, and drops them. */
-    static void discard(BrokerConnection connection, int messages) {
+    static void discard(BrokerConnection connection, String queue, int messages) {
         new BallastLoader(connection).inTransactions(messages, index -> {
             if (connection
-                    .receive(Receive.from(REQUESTS).top(1).waiting(Flow.PATIENCE))
+                    .receive(Receive.from(queue).top(1).waiting(Flow.PATIENCE))
                     .isEmpty()) {
                 throw new CheckFailedException("The first message of a dialog was lost");
             }
@@ -82,7 +82,7 @@ final class BallastLoader {
     private void openDialogs(int count, BiConsumer<Conversation, Integer> more) {
         inTransactions(
                 count, index -> more.accept(connection.beginDialog(DIALOG).send(BYTES, Body.EMPTY), index));
-        discard(connection, count);
+        discard(connection, REQUESTS, count);
     }
 
     private void lockHugeGroup(int messages) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQXAConnectionFactory;
 import org.apache.activemq.broker.BrokerService;
@@ -18,20 +19,27 @@ import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
 
 /** ActiveMQ Classic on KahaDB, tuned as far as it goes with a sync in every commit. */
-final class ClassicSubject implements Subject {
+public final class ClassicSubject implements Subject {
     enum Dispatch {
         STANDARD,
         OPTIMIZED
     }
 
-    private static final String URL = "vm://benchmark?create=false&async=false";
+    /** How clients in the same JVM reach it. */
+    public static final String URL = "vm://benchmark?create=false&async=false";
 
     private final BrokerService broker = new BrokerService();
     private final ActiveMQConnectionFactory local = tuned(new ActiveMQConnectionFactory(URL));
     private final ActiveMQXAConnectionFactory xa = tuned(new ActiveMQXAConnectionFactory(URL));
     private final List<Queue> queues = new ArrayList<>();
 
-    ClassicSubject(Path directory, Dispatch dispatch) throws Exception {
+    private final List<Queue> beanQueues = new ArrayList<>();
+
+    private final List<Long> servers;
+
+    ClassicSubject(Setup setup, Dispatch dispatch) throws Exception {
+        servers = setup.servers();
+        Path directory = setup.path();
         // Selects fdatasync in place of fsync, which is safe on a zero-filled journal.
         System.setProperty("org.apache.activemq.kahaDB.files.skipMetadataUpdate", "true");
         KahaDBPersistenceAdapter journal = new KahaDBPersistenceAdapter();
@@ -52,10 +60,39 @@ final class ClassicSubject implements Subject {
         broker.setAdvisorySupport(false);
         broker.setUseJmx(false);
         broker.setUseShutdownHook(false);
+        TlsAddress listener = setup.listener();
+        if (listener != null) {
+            listener.makeDefault();
+            broker.addConnector("ssl://" + listener.hostAndPort() + "?needClientAuth=true");
+        }
         broker.start();
-        for (String name : List.of(JmsClient.REQUESTS, JmsClient.REPLIES)) {
+        for (String name : List.of(Traffic.REQUESTS, Traffic.REPLIES)) {
             queues.add((Queue) broker.getDestination(new ActiveMQQueue(name)));
         }
+        for (String name : setup.beanQueues().keySet()) {
+            beanQueues.add((Queue) broker.getDestination(new ActiveMQQueue(name)));
+        }
+        deliverToBeans(false);
+    }
+
+    static RemoteSubject.Clients clientsOf(TlsAddress address) {
+        address.makeDefault();
+        // The loose encoding, without a cache, costs less CPU. Loopback has bandwidth to spare.
+        String url = "ssl://" + address.hostAndPort()
+                + "?wireFormat.tightEncodingEnabled=false&wireFormat.cacheEnabled=false";
+        ActiveMQConnectionFactory local = tuned(new ActiveMQConnectionFactory(url));
+        ActiveMQXAConnectionFactory xa = tuned(new ActiveMQXAConnectionFactory(url));
+        return (role, traffic) -> new JmsClient(local, xa, role, traffic);
+    }
+
+    @Override
+    public boolean beansAttached() {
+        return beanQueues.stream().noneMatch(queue -> queue.getConsumers().isEmpty());
+    }
+
+    @Override
+    public void deliverToBeans(boolean deliver) {
+        beanQueues.forEach(deliver ? Queue::resumeDispatch : Queue::pauseDispatch);
     }
 
     private static <F extends ActiveMQConnectionFactory> F tuned(F factory) {
@@ -89,11 +126,16 @@ final class ClassicSubject implements Subject {
     @Override
     public Optional<String> leftovers() {
         return Leftovers.of(
-                queues.stream()
+                Stream.concat(queues.stream(), beanQueues.stream())
                         .mapToLong(queue ->
                                 queue.getDestinationStatistics().getMessages().getCount())
                         .sum(),
                 "messages");
+    }
+
+    @Override
+    public List<Long> servers() {
+        return servers;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.parley.benchmarks.contender;
 
-import dev.parley.benchmarks.workload.Subject;
+import dev.parley.benchmarks.workload.Arena;
+import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,22 +15,45 @@ public enum Contender {
     CLASSIC,
     CLASSIC_OPTIMIZED,
     ARTEMIS_NIO,
-    ARTEMIS_AIO;
+    ARTEMIS_AIO,
+    CLASSIC_RAR,
+    ARTEMIS_RAR,
+    NULL_ADAPTER,
+    SKIP_LOCKED,
+    SKIP_LOCKED_AUTO;
 
-    /** Starts the broker on an empty directory. Only Parley takes ballast. */
-    public Subject start(Path directory, Ballast ballast) throws Exception {
+    public boolean enters(Workload workload) {
+        Arena arena = workload.arena();
         return switch (this) {
-            case PARLEY -> ParleySubject.open(directory, ballast);
-            case CLASSIC -> new ClassicSubject(directory, ClassicSubject.Dispatch.STANDARD);
-            case CLASSIC_OPTIMIZED -> new ClassicSubject(directory, ClassicSubject.Dispatch.OPTIMIZED);
-            case ARTEMIS_NIO -> ArtemisSubject.nio(directory);
-            case ARTEMIS_AIO -> ArtemisSubject.aio(directory);
+            case PARLEY -> true;
+            case CLASSIC, ARTEMIS_NIO, ARTEMIS_AIO -> arena == Arena.EMBEDDED || arena == Arena.REMOTE;
+            // Its one difference is in dispatch, which a remote send does not time.
+            case CLASSIC_OPTIMIZED -> arena == Arena.EMBEDDED;
+            case CLASSIC_RAR, NULL_ADAPTER -> arena == Arena.CONTAINER;
+            // It has no batches.
+            case ARTEMIS_RAR -> arena == Arena.CONTAINER && workload.batch() == 1;
+            case SKIP_LOCKED -> arena == Arena.POSTGRES;
+            case SKIP_LOCKED_AUTO -> workload == Workload.POSTGRES_RECEIVE;
         };
+    }
+
+    /** Whether Parley is compared with it. The null adapter stores nothing, and only shows the ceiling. */
+    public boolean isPeer() {
+        return this != PARLEY && this != NULL_ADAPTER;
     }
 
     /** The options that its JVM needs. Any file that they name is put in the directory. */
     public List<String> jvmOptions(Path directory) throws IOException {
-        if (this != ARTEMIS_AIO) {
+        if (this == CLASSIC_RAR) {
+            Path logging = Files.writeString(directory.resolve("log4j2.properties"), """
+                    appender.errors.type = Console
+                    appender.errors.name = errors
+                    appender.errors.target = SYSTEM_ERR
+                    rootLogger = WARN, errors
+                    """);
+            return List.of("-Dlog4j2.configurationFile=" + logging);
+        }
+        if (this != ARTEMIS_AIO && this != ARTEMIS_RAR) {
             return List.of();
         }
         String library = "libartemis-native-64.so";
@@ -41,7 +65,7 @@ public enum Contender {
 
     /** The most body bytes in a cell. A peer's backlog has to fit its heap, or it would be measured while paging. */
     public long maxBacklogBytes() {
-        return this == PARLEY ? 1L << 30 : 1L << 28;
+        return this == PARLEY ? 1L << 30 : this == NULL_ADAPTER ? 1L << 29 : 1L << 28;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.parley.benchmarks.contender;
 
 import dev.parley.benchmarks.workload.Client;
 import dev.parley.benchmarks.workload.Subject.Role;
+import dev.parley.benchmarks.workload.SyncMarks;
 import dev.parley.benchmarks.workload.Traffic;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A peer's connection, with persistent messages. A message group stands in for each lasting dialog. */
 final class JmsClient implements Client {
-    static final String REQUESTS = "Requests";
-    static final String REPLIES = "Replies";
-
     private final Connection connection;
     private final Session session;
     private final @Nullable TwoPhase twoPhase;
@@ -45,11 +43,11 @@ final class JmsClient implements Client {
             session = connection.createSession(true, Session.SESSION_TRANSACTED);
             twoPhase = null;
         }
-        requests = session.createProducer(session.createQueue(REQUESTS));
-        replies = session.createProducer(session.createQueue(REPLIES));
+        requests = session.createProducer(session.createQueue(traffic.queue()));
+        replies = session.createProducer(session.createQueue(Traffic.REPLIES));
         consumer = role == Role.SENDER
                 ? null
-                : session.createConsumer(session.createQueue(role.takesReplies() ? REPLIES : REQUESTS));
+                : session.createConsumer(session.createQueue(role.takesReplies() ? Traffic.REPLIES : traffic.queue()));
         groups = IntStream.range(0, traffic.shape().lasting() ? traffic.dialogs() : 0)
                 .mapToObj(Integer::toString)
                 .toList();
@@ -87,7 +85,9 @@ final class JmsClient implements Client {
     @Override
     public void commit() throws JMSException, XAException {
         if (twoPhase == null) {
+            SyncMarks.asked();
             session.commit();
+            SyncMarks.answered();
         } else {
             twoPhase.commit();
         }

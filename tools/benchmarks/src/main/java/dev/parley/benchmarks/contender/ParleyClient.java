@@ -4,10 +4,12 @@ import dev.parley.BrokerConnection;
 import dev.parley.Conversation;
 import dev.parley.Message;
 import dev.parley.MessageKind;
+import dev.parley.Parley;
 import dev.parley.Receive;
 import dev.parley.benchmarks.workload.CheckFailedException;
 import dev.parley.benchmarks.workload.Client;
 import dev.parley.benchmarks.workload.Subject.Role;
+import dev.parley.benchmarks.workload.SyncMarks;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.embedded.EmbeddedBroker;
 import dev.parley.embedded.XaConnection;
@@ -29,9 +31,9 @@ final class ParleyClient implements Client {
     private final Receive receive;
     private @Nullable Message received;
 
-    ParleyClient(EmbeddedBroker broker, Role role, Traffic traffic, List<UUID> dialogs) {
+    ParleyClient(Parley broker, Role role, Traffic traffic, List<UUID> dialogs) {
         if (role == Role.XA_RECEIVER) {
-            XaConnection xa = broker.connectXa();
+            XaConnection xa = ((EmbeddedBroker) broker).connectXa();
             connection = xa.connection();
             owner = xa;
             twoPhase = new TwoPhase(xa.xaResource());
@@ -48,7 +50,7 @@ final class ParleyClient implements Client {
             case VALID_XML -> "ValidOrder";
         };
         // A short dialog's message comes with the far side's EndDialog, if there is one.
-        this.receive = Receive.from(role.takesReplies() ? ParleySubject.REPLIES : ParleySubject.REQUESTS)
+        this.receive = Receive.from(role.takesReplies() ? Traffic.REPLIES : traffic.queue())
                 .top(shape.lasting() ? 1 : 2);
     }
 
@@ -100,7 +102,9 @@ final class ParleyClient implements Client {
     @Override
     public void commit() throws XAException {
         if (twoPhase == null) {
+            SyncMarks.asked();
             connection.commit();
+            SyncMarks.answered();
         } else {
             twoPhase.commit();
         }

@@ -1,5 +1,6 @@
 package dev.parley.benchmarks.contender;
 
+import dev.parley.benchmarks.workload.SyncMarks;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import javax.transaction.xa.XAException;
@@ -24,10 +25,14 @@ final class TwoPhase {
 
     void commit() throws XAException {
         resource.end(xid, XAResource.TMSUCCESS);
+        SyncMarks.asked();
         if (resource.prepare(xid) != XAResource.XA_OK) {
-            throw new IllegalStateException("A branch that received and replied voted read-only");
+            throw new IllegalStateException("A branch that took a message voted read-only");
         }
+        SyncMarks.answered();
+        SyncMarks.asked();
         resource.commit(xid, false);
+        SyncMarks.answered();
     }
 
     void rollback() throws XAException {

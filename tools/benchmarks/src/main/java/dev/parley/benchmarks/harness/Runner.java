@@ -1,6 +1,12 @@
 package dev.parley.benchmarks.harness;
 
-import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.container.PayaraMicro;
+import dev.parley.benchmarks.contender.Setup;
+import dev.parley.benchmarks.contender.WorkerLoop;
+import dev.parley.benchmarks.process.ChildJvm;
+import dev.parley.benchmarks.process.Database;
+import dev.parley.benchmarks.process.Launch;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Cell;
 import dev.parley.benchmarks.workload.Measurement;
 import dev.parley.benchmarks.workload.Workload;
@@ -12,82 +18,111 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
 /** An entrant's running JVM. It sizes each cell from the pace of the previous one, so that cells last about equally. */
-final class Runner implements AutoCloseable {
+public final class Runner implements AutoCloseable {
     private static final int FIRST_TRANSACTIONS_PER_THREAD = 4;
     private static final int MIN_MESSAGES = 100;
-    private static final int MAX_RESTARTS = 1;
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final Entrant entrant;
+    private final List<Trial> trials;
+    private final Scratch scratch;
     private final Path directory;
-    private ChildJvm jvm;
-    private int restarts;
     private final Map<Trial, Double> messagesPerSecond = new HashMap<>();
+    private @Nullable ChildJvm jvm;
+    private List<Long> servers = List.of();
 
-    Runner(Entrant entrant, Path directory) throws IOException {
+    /** Takes those of the trials that its contender enters. */
+    public Runner(Entrant entrant, List<Trial> trials, Scratch scratch) throws IOException {
         this.entrant = entrant;
-        this.directory = Files.createDirectories(directory);
-        this.jvm = launch(entrant, directory);
+        this.trials = trials.stream()
+                .filter(trial -> entrant.contender().enters(trial.workload()))
+                .toList();
+        this.scratch = scratch;
+        this.directory = Files.createTempDirectory(scratch.directory(), entrant.contender() + "-");
     }
 
-    private static ChildJvm launch(Entrant entrant, Path directory) throws IOException {
-        List<String> options = new ArrayList<>(entrant.contender().jvmOptions(directory));
-        options.addAll(entrant.jvmOptions());
-        return new ChildJvm(entrant.name(), CellWorker.class, entrant.heapGibibytes(), "Parallel", options);
+    public Entrant entrant() {
+        return entrant;
     }
 
-    /**
-     * Gives a peer that has failed a cell a new JVM and an empty store, and says whether it goes on. Parley gets no
-     * second chance.
-     */
-    boolean restartAfter(IOException failure) throws IOException {
-        if (entrant.contender() == Contender.PARLEY) {
-            throw failure;
-        }
-        restarts++;
-        System.err.println(
-                failure.getMessage() + (isOut() ? ". It is out of the remaining cells" : ". Starting it afresh"));
-        jvm.kill();
-        if (isOut()) {
-            return false;
+    public List<Trial> trials() {
+        return trials;
+    }
+
+    /** Starts the broker in a new JVM, on an empty store, or gives the reason why it cannot run here. */
+    public Optional<String> start() throws IOException, InterruptedException {
+        scratch.checkNotInterrupted();
+        if (jvm != null) {
+            jvm.kill();
         }
         PathUtils.cleanDirectory(directory);
-        jvm = launch(entrant, directory);
-        return start().isEmpty();
-    }
-
-    boolean isOut() {
-        return restarts > MAX_RESTARTS;
-    }
-
-    String name() {
-        return entrant.name();
-    }
-
-    /** Starts the broker, or gives the reason why it cannot run here. */
-    Optional<String> start() throws IOException {
-        var start = new CellWorker.Start(entrant.contender(), entrant.ballast(), directory.toString());
-        return Optional.ofNullable(jvm.ask(start, CellWorker.Started.class).unavailableBecause());
-    }
-
-    /** Runs short cells of every trial until the JVM has used this much CPU on them, and knows its pace in each. */
-    void warmUp(List<Trial> trials, double cpuSeconds, double cellSeconds) throws IOException {
-        Duration enough = jvm.cpuTime().plusMillis((long) (cpuSeconds * 1e3));
-        int least = cpuSeconds == 0 ? 0 : 2 * trials.size();
-        for (int cell = 0; cell < least || jvm.cpuTime().compareTo(enough) < 0; cell++) {
-            measure(trials.get(cell % trials.size()), cellSeconds);
+        messagesPerSecond.clear();
+        boolean inContainer = entrant.arena() == Arena.CONTAINER;
+        Map<String, Integer> readers = new TreeMap<>();
+        Map<String, Integer> batches = new TreeMap<>();
+        for (Trial trial : inContainer ? trials : List.<Trial>of()) {
+            readers.put(trial.routedTraffic().queue(), trial.threads());
+            batches.put(trial.routedTraffic().queue(), trial.workload().batch());
         }
+        List<String> options = new ArrayList<>(entrant.contender().jvmOptions(directory));
+        options.addAll(entrant.jvmOptions());
+        Database database = entrant.arena().needsDatabase() ? scratch.newDatabase() : null;
+        Setup setup = new Setup(
+                entrant.contender(),
+                entrant.arena(),
+                entrant.ballast(),
+                directory.toString(),
+                database,
+                readers,
+                options,
+                null);
+        jvm = new ChildJvm(
+                entrant.name(),
+                inContainer
+                        ? PayaraMicro.prepare(setup, batches, entrant.heapGibibytes())
+                        : Launch.of(CellWorker.class, entrant.heapGibibytes(), "Parallel", options));
+        WorkerLoop.Started started = ask(setup, WorkerLoop.Started.class);
+        servers = started.servers();
+        return Optional.ofNullable(started.unavailableBecause());
     }
 
-    Measurement measure(Trial trial, double seconds) throws IOException {
-        int messages = messages(trial, seconds);
-        Measurement measurement =
-                jvm.ask(new Cell(trial.workload(), trial.threads(), trial.traffic(), messages), Measurement.class);
+    /** The ids of its JVM and of the servers that work for it. */
+    public List<Long> processes() {
+        return Stream.concat(Stream.of(jvm().pid()), servers.stream()).toList();
+    }
+
+    public Measurement measure(Trial trial, double seconds) throws IOException {
+        return measure(trial, messages(trial, seconds), null);
+    }
+
+    /** Measures with a flight recording. */
+    void record(Trial trial, double seconds, Path file) throws IOException {
+        measure(trial, messages(trial, seconds), file.toAbsolutePath().toString());
+    }
+
+    public Measurement measure(Trial trial, int messages, @Nullable String recording) throws IOException {
+        Measurement measurement = ask(
+                new Cell(trial.workload(), trial.threads(), trial.routedTraffic(), messages, recording),
+                Measurement.class);
         messagesPerSecond.put(trial, messages / measurement.seconds());
         return measurement;
+    }
+
+    private <T> T ask(Object request, Class<T> answer) throws IOException {
+        try {
+            return jvm().ask(request, answer, PATIENCE);
+        } catch (IOException e) {
+            PayaraMicro.errors(directory).forEach(line -> System.err.println("Payara Micro: " + line));
+            throw e;
+        }
     }
 
     /** Whether a cell ended far too early, and the next one would be longer. */
@@ -96,7 +131,7 @@ final class Runner implements AutoCloseable {
     }
 
     void awaitQuiet() throws IOException, InterruptedException {
-        jvm.awaitQuiet();
+        jvm().awaitQuiet();
     }
 
     private int messages(Trial trial, double seconds) {
@@ -116,8 +151,19 @@ final class Runner implements AutoCloseable {
                         / Math.max(512, trial.traffic().bodyBytes());
     }
 
+    private ChildJvm jvm() {
+        return Objects.requireNonNull(jvm, "The runner has not been started");
+    }
+
     @Override
     public void close() throws IOException {
+        if (jvm == null) {
+            return;
+        }
+        // A peer's adapter would hold the server up, waiting for its broker to come back.
+        if (entrant.arena() == Arena.CONTAINER) {
+            jvm.kill();
+        }
         jvm.close();
     }
 }

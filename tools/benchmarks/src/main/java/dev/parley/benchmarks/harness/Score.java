@@ -1,9 +1,9 @@
 package dev.parley.benchmarks.harness;
 
 import dev.parley.benchmarks.workload.Measurement;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 
 /**
  * One entrant's result in one trial, over all rounds.
@@ -11,19 +11,19 @@ import java.util.function.ToDoubleFunction;
  * @param median the figure, in the workload's unit
  * @param spread the highest round less the lowest, over the median
  * @param cpuMicros the median CPU time for each message
+ * @param rounds how many there were
  * @param disturbedRounds the rounds in which other processes used over a quarter of a core
  */
-public record Score(double median, double spread, double cpuMicros, long disturbedRounds) {
+public record Score(double median, double spread, double cpuMicros, int rounds, long disturbedRounds) {
     private static final double MAX_OTHER_CORES = 0.25;
 
     static Score of(List<Measurement> rounds) {
-        DoubleSummaryStatistics values =
-                rounds.stream().mapToDouble(Measurement::value).summaryStatistics();
-        double median = median(rounds, Measurement::value);
+        double[] values = rounds.stream().mapToDouble(Measurement::value).toArray();
         return new Score(
-                median,
-                (values.getMax() - values.getMin()) / median,
-                median(rounds, Measurement::cpuMicros),
+                median(values),
+                spread(values),
+                median(rounds.stream().mapToDouble(Measurement::cpuMicros).toArray()),
+                rounds.size(),
                 rounds.stream().filter(Score::disturbed).count());
     }
 
@@ -31,8 +31,13 @@ public record Score(double median, double spread, double cpuMicros, long disturb
         return measurement.otherCores() > MAX_OTHER_CORES;
     }
 
-    private static double median(List<Measurement> rounds, ToDoubleFunction<Measurement> field) {
-        double[] sorted = rounds.stream().mapToDouble(field).sorted().toArray();
+    public static double spread(double[] values) {
+        DoubleSummaryStatistics range = Arrays.stream(values).summaryStatistics();
+        return (range.getMax() - range.getMin()) / median(values);
+    }
+
+    public static double median(double[] values) {
+        double[] sorted = Arrays.stream(values).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }

@@ -1,127 +1,129 @@
 package dev.parley.benchmarks.harness;
 
+import dev.parley.benchmarks.contender.Contender;
 import dev.parley.benchmarks.workload.Measurement;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Measures every entrant in every trial. Entrants take turns within each trial, so that a drift in the machine's speed
- * reaches all alike.
+ * Measures every entrant in every trial, one trial after another. Entrants take turns in each round, so that a drift in
+ * the machine's speed reaches all alike.
  *
  * @param rounds the measurements behind each score
  * @param seconds about how long each is timed
- * @param warmUpCpuSeconds the CPU that each JVM spends on the trials before any counts
+ * @param warmUpLimitSeconds the longest that a JVM is warmed
  * @param repeats how often a cell is run again if other processes disturbed it
+ * @param recordings the folder for a flight recording of one more cell of Parley in each trial, if those are wanted
  */
-public record Tournament(int rounds, double seconds, double warmUpCpuSeconds, int repeats) {
-    private static final double WARM_UP_CELL_SECONDS = 0.25;
+public record Tournament(
+        int rounds,
+        double seconds,
+        double warmUpLimitSeconds,
+        int repeats,
+        @Nullable Path recordings) {
     private static final int MAX_RESIZES = 3;
 
-    /** The scores by trial and entrant's name, without any entrant that cannot run on this machine. */
-    public Map<Trial, Map<String, Score>> run(List<Entrant> entrants, List<Trial> trials, Path directory)
+    /** A peer that gets less than this share of the best peer's first round is too far behind to be the best. */
+    private static final double CONTENDING_SHARE = 0.6;
+
+    /** Hands over each row as soon as it is finished. */
+    public void run(List<Entrant> entrants, List<Trial> trials, Scratch scratch, Consumer<Result> results)
             throws IOException, InterruptedException {
-        List<Runner> started = new ArrayList<>();
+        List<Player> players = new ArrayList<>();
         try {
-            List<Runner> runners = new ArrayList<>();
             for (Entrant entrant : entrants) {
-                Runner runner = new Runner(entrant, directory.resolve(entrant.name()));
-                started.add(runner);
-                if (prepare(runner, trials)) {
-                    runners.add(runner);
-                }
+                players.add(new Player(new Runner(entrant, trials, scratch), warmUpLimitSeconds));
             }
-            if (runners.isEmpty()) {
-                throw new IOException("No contender can run here");
-            }
-            return play(runners, trials);
-        } finally {
-            for (Runner runner : started) {
-                runner.close();
-            }
-        }
-    }
-
-    private boolean prepare(Runner runner, List<Trial> trials) throws IOException, InterruptedException {
-        System.err.println("Starting and warming " + runner.name());
-        Optional<String> obstacle = runner.start();
-        if (obstacle.isPresent()) {
-            System.err.println("Leaving out " + runner.name() + ": " + obstacle.get());
-            return false;
-        }
-        warmUp(runner, trials);
-        return true;
-    }
-
-    private void warmUp(Runner runner, List<Trial> trials) throws IOException, InterruptedException {
-        try {
-            runner.warmUp(trials, warmUpCpuSeconds, Math.min(seconds, WARM_UP_CELL_SECONDS));
-            runner.awaitQuiet();
-        } catch (IOException failure) {
-            recover(runner, failure, trials);
-        }
-    }
-
-    private void recover(Runner runner, IOException failure, List<Trial> trials)
-            throws IOException, InterruptedException {
-        if (runner.restartAfter(failure)) {
-            warmUp(runner, trials);
-        }
-    }
-
-    /** Null for a peer that has failed too often. */
-    private @Nullable Measurement measureOrRestart(Runner runner, Trial trial, List<Trial> trials)
-            throws IOException, InterruptedException {
-        try {
-            return runner.isOut() ? null : measure(runner, trial);
-        } catch (IOException failure) {
-            recover(runner, failure, trials);
-            return measureOrRestart(runner, trial, trials);
-        }
-    }
-
-    private Map<Trial, Map<String, Score>> play(List<Runner> runners, List<Trial> trials)
-            throws IOException, InterruptedException {
-        record Slot(Trial trial, String entrant) {}
-        Map<Slot, List<Measurement>> measurements = new LinkedHashMap<>();
-        List<Runner> order = new ArrayList<>(runners);
-        for (int round = 1; round <= rounds; round++) {
             for (Trial trial : trials) {
-                for (Runner runner : order) {
-                    Measurement measurement = measureOrRestart(runner, trial, trials);
-                    if (measurement == null) {
-                        continue;
-                    }
-                    measurements
-                            .computeIfAbsent(new Slot(trial, runner.name()), unused -> new ArrayList<>())
-                            .add(measurement);
-                    System.err.printf(
-                            Locale.ROOT,
-                            "Round %d/%d  %-36s %-18s %,11.0f %s  %5.2f s  %6.1f us of CPU each%s%n",
-                            round,
-                            rounds,
-                            trial,
-                            runner.name(),
-                            measurement.value(),
-                            trial.workload().unit(),
-                            measurement.seconds(),
-                            measurement.cpuMicros(),
-                            Score.disturbed(measurement) ? "  (disturbed)" : "");
+                results.accept(play(players, trial));
+            }
+        } finally {
+            for (Player player : players) {
+                player.close();
+            }
+        }
+    }
+
+    private Result play(List<Player> players, Trial trial) throws IOException, InterruptedException {
+        Map<Player, List<Measurement>> measured = new LinkedHashMap<>();
+        for (Player player : players) {
+            if (player.readyFor(trial)) {
+                measured.put(player, new ArrayList<>());
+            }
+        }
+        List<Player> order = new ArrayList<>(measured.keySet());
+        for (int round = 1; round <= rounds; round++) {
+            for (Player player : List.copyOf(order)) {
+                Measurement cell = measure(player, trial);
+                if (cell == null) {
+                    order.remove(player);
+                    measured.remove(player);
+                } else {
+                    Objects.requireNonNull(measured.get(player)).add(cell);
+                    announce(round, trial, player, cell);
                 }
+            }
+            if (round == 1) {
+                order.removeAll(outclassed(trial, measured));
             }
             Collections.rotate(order, 1);
         }
-        Map<Trial, Map<String, Score>> scores = new LinkedHashMap<>();
-        measurements.forEach((slot, all) -> scores.computeIfAbsent(slot.trial(), unused -> new LinkedHashMap<>())
-                .put(slot.entrant(), Score.of(all)));
-        return scores;
+        Map<String, Score> scores = new LinkedHashMap<>();
+        measured.forEach((player, cells) -> scores.put(player.name(), Score.of(cells)));
+        for (Player player : measured.keySet()) {
+            record(player, trial);
+        }
+        Map<String, String> failures = new LinkedHashMap<>();
+        players.forEach(player -> player.finish(trial).ifPresent(reason -> failures.put(player.name(), reason)));
+        return new Result(trial, scores, failures);
+    }
+
+    private static List<Player> outclassed(Trial trial, Map<Player, List<Measurement>> firstRound) {
+        Map<Player, Double> speeds = new HashMap<>();
+        firstRound.forEach((player, cells) -> {
+            if (player.runner().entrant().contender().isPeer() && !Score.disturbed(cells.get(0))) {
+                speeds.put(player, trial.workload().advantage(cells.get(0).value(), 1));
+            }
+        });
+        double best = speeds.values().stream().reduce(0.0, Math::max);
+        speeds.values().removeIf(speed -> speed >= best * CONTENDING_SHARE);
+        return List.copyOf(speeds.keySet());
+    }
+
+    private void record(Player player, Trial trial) throws IOException {
+        if (recordings != null && player.runner().entrant().contender() == Contender.PARLEY) {
+            Path file = Files.createDirectories(recordings)
+                    .resolve((player.name() + " " + trial).replaceAll("\\W+", "-") + ".jfr");
+            try {
+                player.runner().record(trial, seconds, file);
+                System.err.println("Recorded " + file);
+            } catch (IOException e) {
+                player.failed(trial, e);
+            }
+        }
+    }
+
+    /** Null for an entrant that has failed the trial for good. */
+    private @Nullable Measurement measure(Player player, Trial trial) throws InterruptedException {
+        while (player.readyFor(trial)) {
+            try {
+                return measure(player.runner(), trial);
+            } catch (IOException e) {
+                player.failed(trial, e);
+            }
+        }
+        return null;
     }
 
     private Measurement measure(Runner runner, Trial trial) throws IOException, InterruptedException {
@@ -138,5 +140,20 @@ public record Tournament(int rounds, double seconds, double warmUpCpuSeconds, in
                 return measurement;
             }
         }
+    }
+
+    private void announce(int round, Trial trial, Player player, Measurement cell) {
+        System.err.printf(
+                Locale.ROOT,
+                "Round %d/%d  %-36s %-18s %,11.0f %s  %5.2f s  %6.1f us of CPU each%s%n",
+                round,
+                rounds,
+                trial,
+                player.name(),
+                cell.value(),
+                trial.workload().unit(),
+                cell.seconds(),
+                cell.cpuMicros(),
+                Score.disturbed(cell) ? "  (disturbed)" : "");
     }
 }

@@ -42,7 +42,7 @@ final class Backlog {
                 new Figure("backlog: drain", drain.value(), "/s"));
     }
 
-    private static void checkQueued(ParleySubject subject, long expected) {
+    static void checkQueued(ParleySubject subject, long expected) {
         long queued = subject.totals().queuedMessages();
         if (queued != expected) {
             throw new CheckFailedException(queued + " messages are queued in place of " + expected);

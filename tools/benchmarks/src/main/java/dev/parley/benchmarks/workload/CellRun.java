@@ -16,11 +16,12 @@ public final class CellRun {
     private final int messages;
     private final Flow flow;
     private final Ledger ledger;
-    private final Stopwatch watch = new Stopwatch();
+    private final Stopwatch watch;
 
     private CellRun(Subject subject, Cell cell, Duration patience) {
         this.subject = subject;
         this.cell = cell;
+        this.watch = new Stopwatch(subject, cell);
         this.patience = patience;
         this.messages = cell.messages();
         this.traffic = cell.workload() == Workload.WHOLE_DIALOG
@@ -43,8 +44,12 @@ public final class CellRun {
     public static Measurement measure(Subject subject, Cell cell, Duration patience) throws Exception {
         CellRun run = new CellRun(subject, cell, patience);
         Measurement measurement = switch (cell.workload()) {
-            case SEND, SEND_BATCH -> run.send();
-            case RECEIVE, RECEIVE_BATCH -> run.receive();
+            case SEND, SEND_BATCH, REMOTE_SEND -> run.send();
+            case RECEIVE, RECEIVE_BATCH, POSTGRES_RECEIVE -> run.receive(Role.RECEIVER);
+            case POSTGRES_XA -> run.receive(Role.XA_RECEIVER);
+            case ROUTE, ROUTE_BATCH -> run.relay();
+            case MDB_DB, MDB_DB_BATCH, MDB_REPLY ->
+                throw new IllegalArgumentException(cell.workload() + " needs a container");
             case XA_REPLY -> run.xaReply();
             case WHOLE_DIALOG -> run.wholeDialog();
             case ROUND_TRIP -> run.roundTrip();
@@ -61,10 +66,14 @@ public final class CellRun {
         return watch.rateOf(messages);
     }
 
-    private Measurement receive() throws Exception {
+    private Measurement receive(Role role) throws Exception {
         flow.fill(ledger, messages);
-        flow.receive(
-                Role.RECEIVER, ledger, messages, cell.threads(), cell.workload().batch(), watch);
+        flow.receive(role, ledger, messages, cell.threads(), cell.workload().batch(), watch);
+        return watch.rateOf(messages);
+    }
+
+    private Measurement relay() throws Exception {
+        flow.relay(ledger, messages, cell.threads(), cell.workload().batch(), watch);
         return watch.rateOf(messages);
     }
 
@@ -92,11 +101,11 @@ public final class CellRun {
                 if (thread == 0) {
                     long start = System.nanoTime();
                     streams.sendBatch(client, 1);
-                    byte[] reply = beginAndAwait(client);
+                    byte[] reply = Flow.beginAndAwait(client, patience);
                     nanos[trip] = System.nanoTime() - start;
                     replies.arrived(reply);
                 } else {
-                    byte[] request = beginAndAwait(client);
+                    byte[] request = Flow.beginAndAwait(client, patience);
                     client.reply(ledger.arrived(request), request);
                 }
                 client.commit();
@@ -106,15 +115,6 @@ public final class CellRun {
         replies.checkComplete();
         Arrays.sort(nanos);
         return watch.measurement(nanos[messages / 2] / 1e3, messages);
-    }
-
-    private byte[] beginAndAwait(Client client) throws Exception {
-        client.begin();
-        byte[] body = client.receive(patience);
-        if (body == null) {
-            throw new CheckFailedException("A request or its reply was lost");
-        }
-        return body;
     }
 
     // Nothing is written, so no sync hides the cost of choosing the group.

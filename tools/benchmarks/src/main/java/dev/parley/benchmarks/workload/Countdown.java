@@ -4,29 +4,34 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The messages that receivers still wait for. It gives up when none has come for a while, since one may be lost. */
-final class Countdown {
+public final class Countdown {
     private final AtomicLong remaining;
     private final long patienceNanos;
     private volatile long lastProgressNanos = System.nanoTime();
 
-    Countdown(long messages, Duration patience) {
+    public Countdown(long messages, Duration patience) {
         this.remaining = new AtomicLong(messages);
         this.patienceNanos = patience.toNanos();
     }
 
     /** Counts messages off, and gives the time. */
-    long countOff(int messages) {
+    public long countOff(int messages) {
         long now = System.nanoTime();
         lastProgressNanos = now;
         remaining.addAndGet(-messages);
         return now;
     }
 
-    boolean done() {
+    /** When messages were last counted off. */
+    public long lastProgressNanos() {
+        return lastProgressNanos;
+    }
+
+    public boolean done() {
         return remaining.get() <= 0;
     }
 
-    boolean over() {
+    public boolean over() {
         return done() || System.nanoTime() - lastProgressNanos > patienceNanos;
     }
 }

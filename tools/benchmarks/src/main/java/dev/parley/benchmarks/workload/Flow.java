@@ -2,6 +2,9 @@ package dev.parley.benchmarks.workload;
 
 import dev.parley.benchmarks.workload.Subject.Role;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -32,8 +35,22 @@ public final class Flow {
 
     /** Sends as fast as possible. Threads share the messages, so that none runs on alone at the end. */
     void send(Ledger ledger, int messages, int threads, int batch, Stopwatch watch) throws Exception {
+        crew.run(Role.SENDER, threads, watch, sender(ledger, messages, threads, batch));
+    }
+
+    /** Sends and receives at the same time, with this many threads for each. */
+    void relay(Ledger ledger, int messages, int threads, int batch, Stopwatch watch) throws Exception {
+        Crew.Job sender = sender(ledger, messages, threads, batch);
+        Crew.Job receiver = consumer(messages, batches(ledger, batch));
+        List<Role> roles = new ArrayList<>(Collections.nCopies(threads, Role.SENDER));
+        roles.addAll(Collections.nCopies(threads, Role.RECEIVER));
+        crew.run(roles, watch, (client, thread) -> (thread < threads ? sender : receiver).run(client, thread));
+        ledger.checkComplete();
+    }
+
+    private Crew.Job sender(Ledger ledger, int messages, int threads, int batch) {
         AtomicInteger claimed = new AtomicInteger();
-        crew.run(Role.SENDER, threads, watch, (client, thread) -> {
+        return (client, thread) -> {
             Rotation own = new Rotation(thread, threads, ledger);
             for (int first = claimed.getAndAdd(batch); first < messages; first = claimed.getAndAdd(batch)) {
                 client.begin();
@@ -44,7 +61,7 @@ public final class Flow {
                 client.commit();
             }
             return System.nanoTime();
-        });
+        };
     }
 
     /** Queues the same number of messages on every stream, one stream after another in turn. */
@@ -67,16 +84,20 @@ public final class Flow {
         return watch.rateOf(messages);
     }
 
-    void drainReplies(Ledger replies, int messages) throws Exception {
+    public void drainReplies(Ledger replies, int messages) throws Exception {
         receive(Role.REPLY_RECEIVER, replies, messages, BULK_THREADS, bulkBatch(), new Stopwatch());
     }
 
     /** Receives with a commit after each batch, or after a short wait if the batch does not fill. */
     void receive(Role role, Ledger ledger, int messages, int threads, int batch, Stopwatch watch) throws Exception {
-        consume(role, ledger, messages, threads, watch, (client, first) -> {
+        consume(role, ledger, messages, threads, watch, batches(ledger, batch));
+    }
+
+    private static Handler batches(Ledger ledger, int batch) {
+        return (client, first) -> {
             ledger.arrived(first);
             return 1 + takeUpTo(client, ledger, batch - 1);
-        });
+        };
     }
 
     /** Receives each request, and sends its body back in the same transaction. */
@@ -85,6 +106,16 @@ public final class Flow {
             client.reply(ledger.arrived(request), request);
             return 1;
         });
+    }
+
+    /** Begins a transaction, and receives a message that has to come. */
+    public static byte[] beginAndAwait(Client client, Duration patience) throws Exception {
+        client.begin();
+        byte[] body = client.receive(patience);
+        if (body == null) {
+            throw new CheckFailedException("A message that was due did not come");
+        }
+        return body;
     }
 
     /** Receives within the client's open transaction until none comes, and gives the number taken. */
@@ -117,8 +148,13 @@ public final class Flow {
 
     private void consume(Role role, Ledger ledger, int messages, int threads, Stopwatch watch, Handler handler)
             throws Exception {
+        crew.run(role, threads, watch, consumer(messages, handler));
+        ledger.checkComplete();
+    }
+
+    private Crew.Job consumer(int messages, Handler handler) {
         Countdown countdown = new Countdown(messages, patience);
-        crew.run(role, threads, watch, (client, thread) -> {
+        return (client, thread) -> {
             long lastCommit = System.nanoTime();
             client.begin();
             while (!countdown.done() && !Thread.currentThread().isInterrupted()) {
@@ -134,8 +170,7 @@ public final class Flow {
             }
             client.abandon();
             return lastCommit;
-        });
-        ledger.checkComplete();
+        };
     }
 
     private int bulkBatch() {

@@ -21,7 +21,7 @@ public final class Ledger {
         this(traffic, streams, true);
     }
 
-    Ledger(Traffic traffic, int streams, boolean ordered) {
+    public Ledger(Traffic traffic, int streams, boolean ordered) {
         this(new Payloads(traffic), new AtomicIntegerArray(streams), ordered);
     }
 
@@ -42,7 +42,7 @@ public final class Ledger {
     }
 
     /** A ledger that expects each message back, as its own reply. */
-    Ledger forReplies() {
+    public Ledger forReplies() {
         return new Ledger(payloads, sent, disorder == null);
     }
 

@@ -46,11 +46,11 @@ public final class Payloads {
                 && Arrays.equals(body, STAMP_END, body.length, template, STAMP_END, body.length);
     }
 
-    static int stream(byte[] body) {
+    public static int stream(byte[] body) {
         return read(body, STREAM_AT);
     }
 
-    static int position(byte[] body) {
+    public static int position(byte[] body) {
         return read(body, POSITION_AT);
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.benchmarks.workload;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -44,6 +45,21 @@ public interface Subject {
     /** Delivers requests to a listener, singly or in batches, until the result is closed. */
     default AutoCloseable listen(int batch, Consumer<byte[]> listener) {
         throw new UnsupportedOperationException("Only Parley is measured with listeners");
+    }
+
+    /** Starts or stops deliveries from the queues that a container's beans read. They are stopped at first. */
+    default void deliverToBeans(boolean deliver) throws Exception {
+        throw new UnsupportedOperationException("This broker does not run in a container");
+    }
+
+    /** Whether the container's beans have found the broker. A peer's adapter connects in the background. */
+    default boolean beansAttached() {
+        return true;
+    }
+
+    /** The ids of other processes that work for this broker, with all that they have started. */
+    default List<Long> servers() {
+        return List.of();
     }
 
     void stop() throws Exception;

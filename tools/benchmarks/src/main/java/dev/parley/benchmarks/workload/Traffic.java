@@ -7,8 +7,12 @@ package dev.parley.benchmarks.workload;
  * @param content what a body holds, and so how it is validated
  * @param shape how messages relate to dialogs
  * @param dialogs the number of lasting dialogs, or of a peer's message groups
+ * @param queue where requests go
  */
-public record Traffic(int bodyBytes, Content content, Shape shape, int dialogs) {
+public record Traffic(int bodyBytes, Content content, Shape shape, int dialogs, String queue) {
+    public static final String REQUESTS = "Requests";
+    public static final String REPLIES = "Replies";
+
     public enum Content {
         RANDOM,
         WELL_FORMED_XML,
@@ -31,18 +35,22 @@ public record Traffic(int bodyBytes, Content content, Shape shape, int dialogs) 
     }
 
     public static Traffic standard(int bodyBytes) {
-        return new Traffic(bodyBytes, Content.RANDOM, Shape.LASTING, 1_000);
+        return new Traffic(bodyBytes, Content.RANDOM, Shape.LASTING, 1_000, REQUESTS);
     }
 
     public Traffic with(Content other) {
-        return new Traffic(bodyBytes, other, shape, dialogs);
+        return new Traffic(bodyBytes, other, shape, dialogs, queue);
     }
 
     public Traffic with(Shape other) {
-        return new Traffic(bodyBytes, content, other, dialogs);
+        return new Traffic(bodyBytes, content, other, dialogs, queue);
     }
 
     public Traffic onDialogs(int count) {
-        return new Traffic(bodyBytes, content, shape, count);
+        return new Traffic(bodyBytes, content, shape, count, queue);
+    }
+
+    public Traffic onQueue(String other) {
+        return new Traffic(bodyBytes, content, shape, dialogs, other);
     }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.parley.benchmarks.contender.Ballast;
 import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.benchmarks.workload.Workload;
 import java.nio.file.Path;
@@ -15,12 +16,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ContendersTest {
     @ParameterizedTest
-    @EnumSource
-    void eachContenderPassesTheChecksInItsOwnJvm(Contender contender) throws Exception {
+    @EnumSource(names = {"PARLEY", "CLASSIC", "CLASSIC_OPTIMIZED", "ARTEMIS_NIO", "ARTEMIS_AIO"})
+    void eachEmbeddedContenderPassesTheChecksInItsOwnJvm(Contender contender) throws Exception {
         List<String> quickStart = List.of("-XX:TieredStopAtLevel=1");
-        Entrant entrant = new Entrant(contender.toString(), contender, Ballast.NONE, 1, quickStart);
+        Entrant entrant = new Entrant(contender.toString(), contender, Arena.EMBEDDED, Ballast.NONE, 1, quickStart);
         try (Scratch scratch = new Scratch(Path.of("target"));
-                Runner runner = new Runner(entrant, scratch.directory())) {
+                Runner runner = new Runner(entrant, List.of(), scratch)) {
             Optional<String> obstacle = runner.start();
             assumeTrue(obstacle.isEmpty() || contender != Contender.ARTEMIS_AIO, obstacle::orElseThrow);
 

@@ -10,14 +10,16 @@ class ScoreTest {
     @Test
     void aScoreIsTheMedianWithTheRangeOverIt() {
         Score score = Score.of(List.of(
-                new Measurement(130, 1, 7, 0), new Measurement(80, 1, 9, 0.5), new Measurement(100, 1, 5, 0.2)));
+                new Measurement(130, 1, 7, 0, 0),
+                new Measurement(80, 1, 9, 0.5, 0),
+                new Measurement(100, 1, 5, 0.2, 0)));
 
-        assertThat(score).isEqualTo(new Score(100, 0.5, 7, 1));
+        assertThat(score).isEqualTo(new Score(100, 0.5, 7, 3, 1));
     }
 
     @Test
     void anEvenNumberOfRoundsTakesTheMeanOfTheMiddleTwo() {
-        assertThat(Score.of(List.of(new Measurement(10, 1, 1, 0), new Measurement(30, 1, 1, 0)))
+        assertThat(Score.of(List.of(new Measurement(10, 1, 1, 0, 0), new Measurement(30, 1, 1, 0, 0)))
                         .median())
                 .isEqualTo(20);
     }

@@ -3,8 +3,8 @@ package dev.parley.benchmarks.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.benchmarks.contender.Ballast;
-import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.contender.Setup;
+import dev.parley.benchmarks.contender.Subjects;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +30,7 @@ class CellRunTest {
 
     @BeforeEach
     void open() throws Exception {
-        broker = Contender.PARLEY.start(directory, Ballast.NONE);
+        broker = Subjects.start(Setup.parley(directory, null));
     }
 
     @AfterEach

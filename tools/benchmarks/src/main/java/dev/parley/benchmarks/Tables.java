@@ -1,0 +1,124 @@
+package dev.parley.benchmarks;
+
+import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.harness.Score;
+import dev.parley.benchmarks.study.Figure;
+import dev.parley.benchmarks.workload.Workload;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Results as Markdown, for a terminal and for the manual alike. */
+final class Tables {
+    private Tables() {}
+
+    /** The table, and a line for each thing that it cannot show. */
+    static String comparisons(List<Comparison> rows) {
+        StringBuilder text = new StringBuilder(table(
+                List.of("Workload", "Threads", "Parley", "Best peer", "Which", "Ceiling", "Ratio", "Target"),
+                rows.stream().map(Tables::cells).toList()));
+        List<String> notes = new ArrayList<>();
+        for (Comparison row : rows) {
+            againstSingleMessages(row, rows).ifPresent(notes::add);
+            row.failures()
+                    .forEach((name, reason) -> notes.add("`%s` failed in `%s` x%d%s: %s"
+                            .formatted(
+                                    name,
+                                    row.workload(),
+                                    row.threads(),
+                                    row.contenders().containsKey(name) ? ", and passed when started afresh" : "",
+                                    reason)));
+        }
+        if (rows.stream().flatMap(row -> cells(row).stream()).anyMatch(cell -> cell.endsWith("†"))) {
+            notes.add("† marks a figure with a round that other processes disturbed.");
+        }
+        text.append(notes.isEmpty() ? "" : "\n");
+        notes.forEach(note -> text.append("- ").append(note).append('\n'));
+        return text.toString();
+    }
+
+    static List<String> cells(Comparison row) {
+        String peerName = Objects.requireNonNullElse(row.peerName(), "");
+        return List.of(
+                "`" + row.workload() + "`",
+                Integer.toString(row.threads()),
+                score(row, Contender.PARLEY.toString()),
+                score(row, peerName),
+                peerName.isEmpty() ? "" : "`" + peerName + "`",
+                score(row, Contender.NULL_ADAPTER.toString()),
+                ratio(row.ratio()),
+                row.target() == null
+                        ? ""
+                        : number(row.target()) + (row.ratio() != null && row.missesTarget() ? ", missed" : ""));
+    }
+
+    private static Optional<String> againstSingleMessages(Comparison batch, List<Comparison> rows) {
+        Double parley = batch.parley();
+        if (parley == null || !batch.workload().equals(Workload.MDB_DB_BATCH.toString())) {
+            return Optional.empty();
+        }
+        return rows.stream()
+                .filter(row -> row.workload().equals(Workload.MDB_DB.toString()) && row.threads() == batch.threads())
+                .flatMap(row -> Stream.ofNullable(row.peer()))
+                .findFirst()
+                .map(peer -> "`%s` x%d is %s times the best peer with one message in each transaction."
+                        .formatted(batch.workload(), batch.threads(), number(parley / peer)));
+    }
+
+    static String figures(List<Figure> rows) {
+        return table(
+                List.of("Figure", "Value", "Unit", "Spread", "Ratio"),
+                rows.stream()
+                        .map(row -> List.of(
+                                row.name(), number(row.value()), row.unit(), percent(row.spread()), ratio(row.ratio())))
+                        .toList());
+    }
+
+    private static String score(Comparison row, String name) {
+        Score score = row.contenders().get(name);
+        if (score == null) {
+            return row.failures().containsKey(name) ? "failed" : "";
+        }
+        return number(score.median()) + (row.unit().equals("us") ? " µs" : "") + " (" + percent(score.spread()) + ")"
+                + (score.disturbedRounds() > 0 ? " †" : "");
+    }
+
+    private static String table(List<String> header, List<List<String>> rows) {
+        int[] widths = new int[header.size()];
+        Arrays.setAll(
+                widths,
+                column -> Stream.concat(Stream.of(header), rows.stream())
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow());
+        List<String> rule = Arrays.stream(widths).mapToObj("-"::repeat).toList();
+        return Stream.concat(Stream.of(header, rule), rows.stream())
+                .map(cells -> IntStream.range(0, widths.length)
+                        .mapToObj(column -> ("%-" + widths[column] + "s").formatted(cells.get(column)))
+                        .collect(Collectors.joining(" | ", "| ", " |\n")))
+                .collect(Collectors.joining());
+    }
+
+    /** To three significant digits, which is more than the rounds agree on. */
+    static String number(double value) {
+        BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros();
+        return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
+    }
+
+    private static String percent(@Nullable Double share) {
+        return share == null ? "" : Math.round(share * 100) + "%";
+    }
+
+    static String ratio(@Nullable Double ratio) {
+        return ratio == null ? "" : String.format(Locale.ROOT, "%.2f", ratio);
+    }
+}

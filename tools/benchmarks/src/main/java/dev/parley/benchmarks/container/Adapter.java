@@ -1,0 +1,42 @@
+package dev.parley.benchmarks.container;
+
+import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.contender.Setup;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** What Payara has to know of one contender's resource adapter. */
+interface Adapter {
+
+    static Adapter of(Contender contender) {
+        return switch (contender) {
+            case PARLEY -> new ParleyAdapter();
+            case CLASSIC_RAR -> new ClassicAdapter();
+            case ARTEMIS_RAR -> new ArtemisAdapter();
+            case NULL_ADAPTER -> new NoBrokerAdapter();
+            default -> throw new IllegalArgumentException(contender + " has no resource adapter");
+        };
+    }
+
+    /** Finds the RAR, or makes it in the setup's directory. */
+    Path archive(Setup setup) throws IOException;
+
+    /** The adapter's properties that differ from its defaults. */
+    Map<String, String> properties(Setup setup) throws IOException;
+
+    /** The connection factory's interface, if beans reply through one. */
+    Optional<String> factory();
+
+    /** The connection factory's properties that differ from its defaults. */
+    default Map<String, String> factoryProperties() {
+        return Map.of();
+    }
+
+    /** The bean that reads a queue. */
+    Bean bean(String queue, int readers, int batch);
+
+    /** A message-driven bean, with its activation properties. */
+    record Bean(Class<?> type, Class<?> listener, Map<String, Object> properties) {}
+}

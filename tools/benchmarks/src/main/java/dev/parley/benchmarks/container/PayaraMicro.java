@@ -1,0 +1,184 @@
+package dev.parley.benchmarks.container;
+
+import com.google.gson.Gson;
+import dev.parley.benchmarks.application.Driver;
+import dev.parley.benchmarks.contender.Setup;
+import dev.parley.benchmarks.process.Database;
+import dev.parley.benchmarks.process.Launch;
+import dev.parley.benchmarks.process.Programs;
+import dev.parley.benchmarks.process.Wire;
+import dev.parley.benchmarks.workload.Cell;
+import dev.parley.testing.Commands;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+
+/** Prepares Payara Micro for one contender. Apart from the adapter and its beans, all get the same server. */
+public final class PayaraMicro {
+    private static final String SERVER = "set configs.config.server-config.";
+    private static final String ADAPTER = "broker";
+    private static final int DEFAULT_POOL_SIZE = 32;
+    private static final int ERRORS_SHOWN = 20;
+
+    private PayaraMicro() {}
+
+    /**
+     * Writes the application and the boot commands into the setup's directory.
+     *
+     * @param batchByQueue the messages in each transaction, for each of the setup's bean queues
+     */
+    public static Launch prepare(Setup setup, Map<String, Integer> batchByQueue, int heapGibibytes) throws IOException {
+        Path directory = setup.path();
+        Adapter adapter = Adapter.of(setup.contender());
+        int poolSize =
+                Math.max(DEFAULT_POOL_SIZE, Collections.max(setup.beanQueues().values()));
+        Path preBoot = Files.write(
+                directory.resolve("pre-boot.txt"),
+                List.of(
+                        SERVER + "network-config.network-listeners.network-listener.http-listener.address="
+                                + Programs.LOOPBACK,
+                        SERVER + "transaction-service.automatic-recovery=true",
+                        SERVER + "transaction-service.tx-log-dir=" + directory.resolve("transactions"),
+                        SERVER + "mdb-container.max-pool-size=" + poolSize));
+        Path postBoot = Files.write(directory.resolve("post-boot.txt"), resources(setup, adapter, poolSize));
+        List<String> options = new ArrayList<>(setup.jvmOptions());
+        options.add("-Djava.io.tmpdir=" + directory);
+        List<String> program = Stream.of(
+                        "-jar", packaged("payara-micro.jar"),
+                        "--nohazelcast", "--disablephonehome",
+                        "--port", Commands.freePort(),
+                        "--addlibs", Archive.home(org.postgresql.Driver.class),
+                        "--prebootcommandfile", preBoot,
+                        "--postbootcommandfile", postBoot,
+                        "--deploy", application(setup, adapter, batchByQueue))
+                .map(Object::toString)
+                .toList();
+        return new Launch(
+                heapGibibytes,
+                "Parallel",
+                options,
+                program,
+                Redirect.to(log(directory).toFile()));
+    }
+
+    /** The first errors in the log of the server that ran in this directory, if one did. */
+    public static List<String> errors(Path directory) throws IOException {
+        if (!Files.exists(log(directory))) {
+            return List.of();
+        }
+        return Files.readAllLines(log(directory), StandardCharsets.ISO_8859_1).stream()
+                .filter(line -> line.matches(".*(SEVERE|Exception|Error|failed).*") && !line.startsWith("\tat "))
+                .map(line -> line.replaceFirst(".*\\[levelValue: \\d+] ", ""))
+                .distinct()
+                .limit(ERRORS_SHOWN)
+                .toList();
+    }
+
+    private static Path log(Path directory) {
+        return directory.resolve("payara.log");
+    }
+
+    private static List<String> resources(Setup setup, Adapter adapter, int poolSize) throws IOException {
+        Database database = setup.requireDatabase();
+        List<String> commands = new ArrayList<>();
+        commands.add("create-jdbc-connection-pool --datasourceclassname org.postgresql.xa.PGXADataSource"
+                + " --restype javax.sql.XADataSource --maxpoolsize " + poolSize
+                + property(Map.of(
+                        "url",
+                        database.url() + "?reWriteBatchedInserts=true",
+                        "user",
+                        database.user(),
+                        "password",
+                        database.password()))
+                + " rows");
+        commands.add("create-jdbc-resource --connectionpoolid rows " + Driver.DATA_SOURCE);
+        commands.add("create-resource-adapter-config" + property(adapter.properties(setup)) + " " + ADAPTER);
+        commands.add("deploy --name " + ADAPTER + " " + adapter.archive(setup));
+        adapter.factory().ifPresent(factory -> {
+            commands.add("create-connector-connection-pool --raname " + ADAPTER + " --connectiondefinition " + factory
+                    + " --transactionsupport XATransaction --steadypoolsize 0 --maxpoolsize " + poolSize
+                    + property(adapter.factoryProperties()) + " connections");
+            commands.add("create-connector-resource --poolname connections " + Driver.FACTORY);
+        });
+        return commands;
+    }
+
+    private static String property(Map<String, String> properties) {
+        return properties.isEmpty()
+                ? ""
+                : properties.entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + entry.getValue().replaceAll("[:=]", "\\\\$0"))
+                        .collect(Collectors.joining(":", " --property ", ""));
+    }
+
+    private static Path application(Setup setup, Adapter adapter, Map<String, Integer> batchByQueue)
+            throws IOException {
+        StringBuilder beans = new StringBuilder();
+        setup.beanQueues()
+                .forEach((queue, readers) -> beans.append(
+                        describe(queue, adapter.bean(queue, readers, batchByQueue.getOrDefault(queue, 1)))));
+        String bindings = setup.beanQueues().keySet().stream()
+                .map(queue -> "<ejb><ejb-name>" + queue + "</ejb-name><mdb-resource-adapter><resource-adapter-mid>"
+                        + ADAPTER + "</resource-adapter-mid></mdb-resource-adapter></ejb>")
+                .collect(Collectors.joining(
+                        "", "<glassfish-ejb-jar><enterprise-beans>", "</enterprise-beans></glassfish-ejb-jar>"));
+        Path war = setup.path().resolve("benchmark.war");
+        try (Archive archive = new Archive(war)) {
+            archive.add("WEB-INF/web.xml", resource("web.xml"));
+            archive.add("WEB-INF/ejb-jar.xml", resource("ejb-jar.xml").replace("<!-- beans -->", beans));
+            archive.add("WEB-INF/glassfish-ejb-jar.xml", bindings);
+            archive.add("WEB-INF/lib/gson.jar", Archive.home(Gson.class));
+            archive.add("WEB-INF/lib/commons-io.jar", Archive.home(IOUtils.class));
+            for (Class<?> member : List.of(Driver.class, Setup.class, Cell.class, Wire.class)) {
+                archive.addPackage("WEB-INF/classes/", member.getPackageName());
+            }
+        }
+        return war;
+    }
+
+    private static String describe(String name, Adapter.Bean bean) {
+        String activation = bean.properties().entrySet().stream()
+                .map(entry -> """
+                        <activation-config-property>
+                          <activation-config-property-name>%s</activation-config-property-name>
+                          <activation-config-property-value>%s</activation-config-property-value>
+                        </activation-config-property>
+                        """.formatted(entry.getKey(), entry.getValue()))
+                .collect(Collectors.joining());
+        return """
+                <message-driven>
+                  <ejb-name>%s</ejb-name>
+                  <ejb-class>%s</ejb-class>
+                  <messaging-type>%s</messaging-type>
+                  <transaction-type>Container</transaction-type>
+                  <activation-config>%s</activation-config>
+                </message-driven>
+                """.formatted(name, bean.type().getName(), bean.listener().getName(), activation);
+    }
+
+    static String resource(String name) throws IOException {
+        return IOUtils.resourceToString("/dev/parley/benchmarks/container/" + name, StandardCharsets.UTF_8);
+    }
+
+    /** A server or an adapter that the build has copied. */
+    static Path packaged(String name) throws IOException {
+        return built("servers/" + name);
+    }
+
+    static Path built(String name) throws IOException {
+        Path path = Archive.home(PayaraMicro.class).resolveSibling(name);
+        if (!Files.exists(path)) {
+            throw new IOException(path + " is missing. Build with: mvn -DskipTests package -pl tools/benchmarks -am");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.parley.benchmarks.contender;
+
+import dev.parley.benchmarks.process.Database;
+import dev.parley.benchmarks.workload.Client;
+import dev.parley.benchmarks.workload.Subject;
+import dev.parley.benchmarks.workload.Traffic;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** A queue in a PostgreSQL table, read with {@code SKIP LOCKED}. It has no dialogs, groups or order. */
+final class SkipLockedSubject implements Subject {
+    private final Setup setup;
+    private final SkipLockedClient.Commit commit;
+
+    SkipLockedSubject(Setup setup, SkipLockedClient.Commit commit) throws SQLException {
+        this.setup = setup;
+        this.commit = commit;
+        setup.requireDatabase().execute("CREATE TABLE queue (id bigserial PRIMARY KEY, body bytea NOT NULL)");
+    }
+
+    @Override
+    public Client connect(Role role, Traffic traffic) throws SQLException {
+        return new SkipLockedClient(setup.requireDatabase(), role, commit);
+    }
+
+    @Override
+    public void pauseDispatch() {}
+
+    @Override
+    public void resumeDispatch() {}
+
+    @Override
+    public boolean keepsOrder() {
+        return false;
+    }
+
+    /** An empty table is truncated, so that no cell reads past an earlier one's dead rows. */
+    @Override
+    public Optional<String> leftovers() throws SQLException {
+        Database database = setup.requireDatabase();
+        Optional<String> left = Leftovers.of(database.number("SELECT count(*) FROM queue"), "rows");
+        if (left.isEmpty()) {
+            database.execute("TRUNCATE queue");
+        }
+        return left;
+    }
+
+    @Override
+    public List<Long> servers() {
+        return setup.servers();
+    }
+
+    @Override
+    public void stop() {}
+}

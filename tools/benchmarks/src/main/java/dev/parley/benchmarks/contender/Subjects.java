@@ -1,0 +1,27 @@
+package dev.parley.benchmarks.contender;
+
+import dev.parley.benchmarks.workload.Arena;
+import dev.parley.benchmarks.workload.Subject;
+
+/** Starts the broker that a setup describes. */
+public final class Subjects {
+    private Subjects() {}
+
+    /** Only Parley takes ballast. A container starts Parley and the null adapter itself. */
+    public static Subject start(Setup setup) throws Exception {
+        if (setup.arena() == Arena.REMOTE && setup.contender() != Contender.PARLEY) {
+            return new RemoteSubject(setup);
+        }
+        return switch (setup.contender()) {
+            case PARLEY -> ParleySubject.open(setup);
+            case CLASSIC -> new ClassicSubject(setup, ClassicSubject.Dispatch.STANDARD);
+            case CLASSIC_OPTIMIZED, CLASSIC_RAR -> new ClassicSubject(setup, ClassicSubject.Dispatch.OPTIMIZED);
+            case ARTEMIS_NIO -> ArtemisSubject.nio(setup);
+            case ARTEMIS_AIO -> ArtemisSubject.aio(setup);
+            case ARTEMIS_RAR -> ArtemisSubject.forAdapter(setup);
+            case SKIP_LOCKED -> new SkipLockedSubject(setup, SkipLockedClient.Commit.SEPARATE);
+            case SKIP_LOCKED_AUTO -> new SkipLockedSubject(setup, SkipLockedClient.Commit.WITH_THE_STATEMENT);
+            case NULL_ADAPTER -> throw new IllegalArgumentException("The null adapter needs a container");
+        };
+    }
+}

@@ -1,0 +1,10 @@
+package dev.parley.benchmarks.harness;
+
+import java.util.Map;
+
+/**
+ * A finished row of a tournament, by entrants' names.
+ *
+ * @param failures what went wrong for an entrant. A peer that then managed the row has a score too
+ */
+public record Result(Trial trial, Map<String, Score> scores, Map<String, String> failures) {}

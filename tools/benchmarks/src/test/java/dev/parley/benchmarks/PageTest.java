@@ -1,0 +1,95 @@
+package dev.parley.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import dev.parley.benchmarks.harness.Result;
+import dev.parley.benchmarks.harness.Score;
+import dev.parley.benchmarks.harness.Trial;
+import dev.parley.benchmarks.study.Figure;
+import dev.parley.benchmarks.workload.Traffic;
+import dev.parley.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PageTest {
+    private static final String PAGE = """
+            Before.
+            <!-- comparison -->
+            old figures
+            <!-- /comparison -->
+            <!-- route -->
+            <!-- /route -->
+            After.
+            """;
+
+    @TempDir
+    Path directory;
+
+    private final StringWriter err = new StringWriter();
+    private Path page;
+
+    @BeforeEach
+    void writePage() throws IOException {
+        page = Files.writeString(directory.resolve("speed.md"), PAGE);
+    }
+
+    @Test
+    void runsBecomeTablesAndAChartAndALaterRowReplacesAnEarlierOne() throws Exception {
+        Path first = json(
+                "all.json", row(Workload.MDB_DB, 900), row(Workload.MDB_DB_BATCH, 30_000), row(Workload.SEND, 100));
+        Path second = json("again.json", row(Workload.SEND, 1_234));
+        Path route = json("route.json", new Figure("route x1", 4_321, "/s"));
+
+        assertThat(page(first, second, route)).isZero();
+
+        assertThat(Files.readString(page).replaceAll(" +", " "))
+                .startsWith("Before.")
+                .endsWith("After.\n")
+                .doesNotContain("old figures", "| 100 (")
+                .contains("(speed.svg)", "| route x1 | 4,320 | /s |")
+                .contains("| `mdb-db` | 8 | 900 (10%) | 1,000 (20%) | `classic` | | 0.90 | 1.7, missed |")
+                .contains("| `send` | 8 | 1,230 (10%) |", "| 30.00 | 25 |", "`mdb-db-batch` x8 is 30 times");
+        var chart = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(directory.resolve("speed.svg").toFile());
+        assertThat(chart.getDocumentElement().getTextContent())
+                .contains("mdb-db, 8 threads", "0.90 (target 1.7)", "30.00 (target 25)");
+    }
+
+    @Test
+    void aFileThatIsNotARunOrHasNoPlaceLeavesThePageAlone() throws IOException {
+        assertThat(page(Files.writeString(directory.resolve("cut.json"), "[{"))).isEqualTo(1);
+        assertThat(page(json("other.json", new Figure("x", 1, "")))).isEqualTo(1);
+
+        assertThat(err.toString()).contains("cut.json is not the JSON of a run", "<!-- other -->");
+        assertThat(page).hasContent(PAGE);
+    }
+
+    private static Comparison row(Workload workload, double parley) {
+        return Comparison.of(new Result(
+                new Trial(workload, 8, Traffic.standard(1024), ""),
+                Map.of("parley", new Score(parley, 0.1, 0, 3, 0), "classic", new Score(1_000, 0.2, 0, 3, 0)),
+                Map.of()));
+    }
+
+    private Path json(String name, Object... rows) throws IOException {
+        return Files.writeString(directory.resolve(name), new Gson().toJson(rows));
+    }
+
+    private int page(Path... files) {
+        String[] arguments = Stream.concat(Stream.of("page", "--page", page), Stream.of(files))
+                .map(Object::toString)
+                .toArray(String[]::new);
+        return Benchmarks.commandLine().setErr(new PrintWriter(err)).execute(arguments);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.parley.benchmarks.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.benchmarks.contender.Ballast;
+import dev.parley.benchmarks.contender.Contender;
+import dev.parley.benchmarks.workload.Arena;
+import dev.parley.benchmarks.workload.Traffic;
+import dev.parley.benchmarks.workload.Workload;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TournamentTest {
+    @Test
+    void anEntrantThatFailsIsReportedAndTheOthersGoOn() throws Exception {
+        Entrant sound = new Entrant(
+                "sound", Contender.PARLEY, Arena.EMBEDDED, Ballast.NONE, 1, List.of("-XX:TieredStopAtLevel=1"));
+        Entrant broken =
+                new Entrant("broken", Contender.CLASSIC, Arena.EMBEDDED, Ballast.NONE, 1, List.of("-XX:+NoSuchOption"));
+        Traffic traffic = Traffic.standard(1024).onDialogs(16);
+        Trial impossible =
+                new Trial(Workload.SEND, 1, traffic.onQueue("Missing").onDialogs(0), "");
+        Trial plain = new Trial(Workload.RECEIVE, 1, traffic, "");
+        List<Result> results = new ArrayList<>();
+
+        try (Scratch scratch = new Scratch(Path.of("target"))) {
+            new Tournament(2, 0.001, 0, 0, null)
+                    .run(List.of(broken, sound), List.of(impossible, plain), scratch, results::add);
+        }
+
+        assertThat(results).extracting(Result::trial).containsExactly(impossible, plain);
+        assertThat(results.get(0).scores()).isEmpty();
+        assertThat(results.get(0).failures()).containsOnlyKeys("broken", "sound");
+        assertThat(results.get(1).scores()).containsOnlyKeys("sound");
+        assertThat(results.get(1).scores().get("sound").rounds()).isEqualTo(2);
+        assertThat(results.get(1).failures().get("broken")).contains("did not start");
+    }
+}
