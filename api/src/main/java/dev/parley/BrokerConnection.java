@@ -28,6 +28,40 @@ public interface BrokerConnection extends AutoCloseable {
     void send(Collection<? extends Conversation> conversations, String type, Body body);
 
     /**
+     * Sends a message that takes no reply, and leaves no dialog for either side to end. It can be received once the
+     * transaction has committed. The contract is checked now; whatever goes wrong later makes it a dead letter. Takes
+     * no lock, and waits only for another use of its {@linkplain Send#once idempotency key}.
+     *
+     * @param dialog the two services and the contract. A lifetime or a related group is refused
+     */
+    Sent sendOneWay(Dialog dialog, Send message);
+
+    /**
+     * Sends a message one way to each service that subscribes to it when the transaction commits, or when its delay is
+     * over: to all of them or, after a rollback, to none. The body is stored once. An unknown topic is refused; a
+     * message that nobody subscribes to is dropped and counted. See {@link #sendOneWay}.
+     */
+    Sent publish(String topic, Send message);
+
+    /**
+     * Withdraws a delayed message. It cannot fall due while this transaction is open, and a rollback brings it back.
+     * Waits, as for a lock, for an open transaction that has sent or cancelled it.
+     *
+     * @param delayId from {@link Sent#delayId()}
+     * @return false if the message has fallen due, has been cancelled already, or never existed
+     */
+    boolean cancel(UUID delayId);
+
+    /** The state of a conversation group. Nothing is locked or looked up until the result is used. */
+    GroupState groupState(UUID group);
+
+    /**
+     * The id of the group in which a service of this instance receives the messages of a key. It stays the same for as
+     * long as the service exists, whether or not the group does just now. Takes no lock.
+     */
+    UUID groupOfKey(String service, String key);
+
+    /**
      * Takes messages of one conversation group, in order. Rollback puts them back in their places and counts as a failed
      * attempt. Outside a transaction they are gone once this returns.
      *

@@ -38,8 +38,17 @@ public interface Conversation {
     }
 
     /**
+     * Sends a message that has headers, a delay or an idempotency key. See {@link #send(String, Body)}. A delayed
+     * message takes its place in the dialog when it is due, and becomes a dead letter if the dialog has ended or failed
+     * by then.
+     */
+    Sent send(Send message);
+
+    /**
      * Ends this side. The far side gets EndDialog after everything sent so far, and has to end its own side. Messages
      * that this side has not read become dead letters.
+     *
+     * <p>The dialog of a one-way message ends by itself once it has been read. There this only stops the timer.
      */
     void end();
 
@@ -59,6 +68,9 @@ public interface Conversation {
 
     /** Moves this side, with its messages, into another existing group of the same service. */
     void moveTo(UUID group);
+
+    /** The state of whichever group this side is in when the result is used. */
+    GroupState groupState();
 
     /** This side as the transaction sees it, or empty once it has ended. Takes no lock. */
     Optional<DialogEndpoint> describe();

@@ -6,7 +6,7 @@ package dev.parley;
  */
 public final class ErrorNumbers {
 
-    /** No queue, service or message type has this name. */
+    /** No queue, service, topic or message type has this name. */
     public static final int UNKNOWN_OBJECT = 208;
     /** The remote identity lacks a permission. The message says what to grant. */
     public static final int PERMISSION_DENIED = 229;
@@ -78,6 +78,16 @@ public final class ErrorNumbers {
     public static final int STORE_REFUSED = 60011;
     /** Negated, the code of the Error that ends a dialog under {@code ACTION = DEAD_LETTER}. */
     public static final int POISONED = 60012;
+    /** A key, a header, a delay or a window is past its limit, or does not go with this kind of send. */
+    public static final int BAD_SEND_OPTION = 60070;
+    /** A group's state is over its size limit. */
+    public static final int STATE_TOO_LARGE = 60071;
+    /** No conversation group has this id. */
+    public static final int UNKNOWN_GROUP = 60072;
+    /** A message that has to be JSON is not. Negated, the code of the Error that fails its dialog. */
+    public static final int INVALID_JSON = 60073;
+    /** In a transmission status: a one-way message waits for the other resources of its transaction. */
+    public static final int AWAITS_COMPLETION = 60074;
 
     /** Negated, the code of the Error that fails a dialog whose two instances disagree about its past, after a restore. */
     public static final int DIALOG_DIVERGED = 60013;

@@ -1,6 +1,7 @@
 package dev.parley;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -31,16 +32,25 @@ public interface Message {
         return body().bytes();
     }
 
+    /** The headers that the sender gave it, in no order. */
+    Map<String, String> headers();
+
+    /** The key that it was sent or published with, if any. */
+    Optional<String> key();
+
     /** The code and description, if this is an Error. */
     Optional<DialogError> error();
 
     /** The receiving side's conversation group. */
     UUID group();
 
+    /** The state of {@link #group()}, in the transaction that received the message. */
+    GroupState groupState();
+
     /** The receiving service. */
     String service();
 
-    /** The service on the far side. */
+    /** The service on the far side, or the topic of a published message. */
     String farService();
 
     /** The dialog's contract. */

@@ -60,7 +60,7 @@ public interface CatalogViews {
     /** A database, with its broker id and its two switches. */
     record DatabaseInfo(int id, String name, UUID brokerId, boolean brokerEnabled, boolean honorPriority) {}
 
-    /** A message type. The validation is NONE, EMPTY, WELL_FORMED_XML, or VALID_XML with a schema collection. */
+    /** A message type. The validation is NONE, EMPTY, WELL_FORMED_XML, WELL_FORMED_JSON, or VALID_XML with a schema collection. */
     record MessageTypeInfo(
             int id, String database, String name, String validation, Optional<String> schemaCollection) {}
 

@@ -2,6 +2,8 @@ package dev.parley.admin;
 
 import dev.parley.Body;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -17,6 +19,8 @@ import java.util.UUID;
  * @param contract the dialog's contract
  * @param type its message type
  * @param body its body
+ * @param key the key that it was sent or published with, if any
+ * @param headers its headers
  */
 public record DeadLetter(
         long id,
@@ -28,4 +32,34 @@ public record DeadLetter(
         String toService,
         String contract,
         String type,
-        Body body) {}
+        Body body,
+        Optional<String> key,
+        Map<String, String> headers) {
+
+    /** A dead letter with no key and no headers. */
+    public DeadLetter(
+            long id,
+            String reason,
+            Instant keptAt,
+            UUID conversationId,
+            String database,
+            String fromService,
+            String toService,
+            String contract,
+            String type,
+            Body body) {
+        this(
+                id,
+                reason,
+                keptAt,
+                conversationId,
+                database,
+                fromService,
+                toService,
+                contract,
+                type,
+                body,
+                Optional.empty(),
+                Map.of());
+    }
+}

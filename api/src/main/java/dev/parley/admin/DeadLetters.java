@@ -15,7 +15,9 @@ public interface DeadLetters {
      * <p>A message that the target sent cannot start a dialog. It is put on the initiator's queue on a dialog whose far
      * side has already ended.
      *
-     * @return the handle of the new dialog's initiator
+     * <p>A one-way message is sent one way again, with its key, to the one service that it was meant for.
+     *
+     * @return the handle of the new dialog's initiator; for a one-way message, which has none, a handle that has ended
      */
     UUID resend(long id);
 

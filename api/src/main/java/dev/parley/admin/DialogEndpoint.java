@@ -25,7 +25,7 @@ import java.util.UUID;
  * @param sendSequence the number of the next message to send
  * @param receiveSequence the number of the next message to arrive
  * @param transmissionStatus why this side's messages are held; empty text if none is
- * @param system whether the broker began the dialog, for event notifications
+ * @param system whether the broker began the dialog, for event notifications or to carry one-way messages
  */
 public record DialogEndpoint(
         UUID handle,

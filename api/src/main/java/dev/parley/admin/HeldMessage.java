@@ -2,6 +2,8 @@ package dev.parley.admin;
 
 import dev.parley.Body;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A committed message that cannot be delivered yet.
@@ -11,5 +13,20 @@ import java.time.Instant;
  * @param type its message type
  * @param body its body
  * @param enqueuedAt when it was committed
+ * @param key the key that it was sent or published with, if any
+ * @param headers its headers
  */
-public record HeldMessage(DialogEndpoint sender, long sequenceNumber, String type, Body body, Instant enqueuedAt) {}
+public record HeldMessage(
+        DialogEndpoint sender,
+        long sequenceNumber,
+        String type,
+        Body body,
+        Instant enqueuedAt,
+        Optional<String> key,
+        Map<String, String> headers) {
+
+    /** A message with no key and no headers. */
+    public HeldMessage(DialogEndpoint sender, long sequenceNumber, String type, Body body, Instant enqueuedAt) {
+        this(sender, sequenceNumber, type, body, enqueuedAt, Optional.empty(), Map.of());
+    }
+}

@@ -2,6 +2,8 @@ package dev.parley.admin;
 
 import dev.parley.Body;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -21,6 +23,8 @@ import java.util.UUID;
  * @param body its body
  * @param enqueuedAt when it arrived
  * @param attempt the number of its present or next delivery, from 1
+ * @param key the key that it was sent or published with, if any
+ * @param headers its headers
  */
 public record QueuedMessage(
         Status status,
@@ -36,7 +40,44 @@ public record QueuedMessage(
         String type,
         Body body,
         Instant enqueuedAt,
-        int attempt) {
+        int attempt,
+        Optional<String> key,
+        Map<String, String> headers) {
+
+    /** A row with no key and no headers. */
+    public QueuedMessage(
+            Status status,
+            int priority,
+            long queuingOrder,
+            UUID group,
+            UUID handle,
+            long sequenceNumber,
+            String database,
+            String service,
+            String farService,
+            String contract,
+            String type,
+            Body body,
+            Instant enqueuedAt,
+            int attempt) {
+        this(
+                status,
+                priority,
+                queuingOrder,
+                group,
+                handle,
+                sequenceNumber,
+                database,
+                service,
+                farService,
+                contract,
+                type,
+                body,
+                enqueuedAt,
+                attempt,
+                Optional.empty(),
+                Map.of());
+    }
 
     /** Why a row is in its queue. */
     public enum Status {

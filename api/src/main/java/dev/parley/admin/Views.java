@@ -38,6 +38,15 @@ public interface Views {
     /** Messages that cannot be delivered yet, oldest first ({@code sys.transmission_queue}). */
     Page<HeldMessage> transmissionQueue(PageRequest page);
 
+    /** Messages that are not due yet, in the order in which they were sent ({@code sys.delayed_messages}). */
+    Page<DelayedMessage> delayed(PageRequest page);
+
+    /** The groups that have a state, oldest state first ({@code sys.conversation_group_states}). */
+    Page<GroupValue> groupStates(PageRequest page);
+
+    /** Every topic's counts of publishes ({@code sys.dm_broker_topic_monitors}). */
+    Page<TopicMonitor> topics(PageRequest page);
+
     /** The readers that activation has started ({@code sys.dm_broker_activated_tasks}). */
     Page<ActivatedReader> readers(PageRequest page);
 }

@@ -6,6 +6,8 @@ import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
 import java.time.Duration;
@@ -23,6 +25,31 @@ public interface Work {
     UUID beginDialog(@Nullable String database, Dialog dialog);
 
     void send(List<UUID> handles, String type, Body body);
+
+    /** A delay or an idempotency key needs exactly one handle. */
+    Sent sendOn(List<UUID> handles, Send message);
+
+    Sent sendOneWay(@Nullable String database, Dialog dialog, Send message);
+
+    Sent publish(@Nullable String database, String topic, Send message);
+
+    boolean cancel(UUID delayId);
+
+    /** Locks the group that the side is in, even if this transaction has ended that side, and returns the group's id. */
+    UUID lockGroupOf(UUID handle);
+
+    UUID groupOfKey(@Nullable String database, String service, String key);
+
+    Optional<Body> groupState(UUID group);
+
+    /** An empty value clears the state. */
+    void setGroupState(UUID group, Optional<Body> value);
+
+    /** For checking a permission: whose the group is, committed or not. Takes no lock. */
+    Optional<Owner> ownerOfGroup(UUID group);
+
+    /** For checking a permission: whose the delayed message is, committed or not. Takes no lock. */
+    Optional<Owner> ownerOfDelay(UUID delayId);
 
     /** The queue's name may have up to three parts, each plain or in brackets. */
     List<QueuedMessage> receive(@Nullable String database, Receive receive);

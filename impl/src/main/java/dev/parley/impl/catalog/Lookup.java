@@ -22,7 +22,7 @@ public final class Lookup {
     private static final int MOST_SPELLINGS_CACHED = 10_000;
 
     /** What a body has to satisfy. Equal rules give equal verdicts. */
-    public record XmlRule(List<String> schemas) {}
+    public record BodyRule(boolean json, List<String> schemas) {}
 
     private record Criteria(
             int databaseId,
@@ -35,7 +35,7 @@ public final class Lookup {
     private final Catalog catalog;
     private final Map<String, List<Service>> servicesByName;
     private final Map<String, List<Queue>> queuesByKey;
-    private final Map<String, List<XmlRule>> xmlRulesByType = new HashMap<>();
+    private final Map<String, List<BodyRule>> bodyRulesByType = new HashMap<>();
     private final Map<Criteria, Integer> levels = new HashMap<>();
     private final Map<Integer, List<EventNotification>> notificationsByQueue = new HashMap<>();
     private final Map<String, List<Topic>> topicsByName;
@@ -56,9 +56,9 @@ public final class Lookup {
             }
         }
         for (MessageType type : catalog.all(MessageType.class)) {
-            XmlRule rule = xmlRule(type);
+            BodyRule rule = bodyRule(type);
             if (rule != null) {
-                List<XmlRule> rules = xmlRulesByType.computeIfAbsent(type.name(), name -> new ArrayList<>());
+                List<BodyRule> rules = bodyRulesByType.computeIfAbsent(type.name(), name -> new ArrayList<>());
                 if (!rules.contains(rule)) {
                     rules.add(rule);
                 }
@@ -208,23 +208,25 @@ public final class Lookup {
         return BrokerPriority.DEFAULT_LEVEL;
     }
 
-    /** Null for a type that does not ask for XML. A rule without schemas asks only that it be well formed. */
-    public @Nullable XmlRule xmlRule(MessageType type) {
+    /** Null for a type that asks for neither XML nor JSON. A rule without schemas asks only that it be well formed. */
+    public @Nullable BodyRule bodyRule(MessageType type) {
         return switch (type.validation()) {
             case NONE, EMPTY -> null;
-            case WELL_FORMED_XML -> new XmlRule(List.of());
+            case WELL_FORMED_JSON -> new BodyRule(true, List.of());
+            case WELL_FORMED_XML -> new BodyRule(false, List.of());
             case VALID_XML -> {
                 String key = Objects.requireNonNull(type.schemaCollection()).key();
                 SchemaCollection collection = catalog.find(SchemaCollection.class, type.databaseId(), key);
-                yield new XmlRule(
+                yield new BodyRule(
+                        false,
                         Objects.requireNonNull(collection, "a type's schemas").schemas());
             }
         };
     }
 
     /** The rules that any database has for a message type of this name. */
-    public List<XmlRule> xmlRules(String type) {
-        return xmlRulesByType.getOrDefault(type, List.of());
+    public List<BodyRule> bodyRules(String type) {
+        return bodyRulesByType.getOrDefault(type, List.of());
     }
 
     private <T extends CatalogObject> T exactlyNamed(

@@ -14,6 +14,7 @@ public record MessageType(
         NONE,
         EMPTY,
         WELL_FORMED_XML,
-        VALID_XML
+        VALID_XML,
+        WELL_FORMED_JSON
     }
 }

@@ -6,9 +6,12 @@ import dev.parley.Body;
 import dev.parley.BrokerConnection;
 import dev.parley.Conversation;
 import dev.parley.Dialog;
+import dev.parley.GroupState;
 import dev.parley.Message;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Work;
 import java.time.Duration;
@@ -52,6 +55,40 @@ public final class ConnectionHandle implements BrokerConnection, Scope {
         requireNonNull(body, "body");
         List<UUID> handles = conversations.stream().map(Conversation::handle).toList();
         run(work -> work.send(handles, type, body));
+    }
+
+    @Override
+    public Sent sendOneWay(Dialog dialog, Send message) {
+        requireNonNull(dialog, "dialog");
+        requireNonNull(message, "message");
+        return call(work -> work.sendOneWay(database, dialog, message));
+    }
+
+    @Override
+    public Sent publish(String topic, Send message) {
+        requireNonNull(topic, "topic");
+        requireNonNull(message, "message");
+        return call(work -> work.publish(database, topic, message));
+    }
+
+    @Override
+    public boolean cancel(UUID delayId) {
+        requireNonNull(delayId, "delayId");
+        return call(work -> work.cancel(delayId));
+    }
+
+    @Override
+    public GroupState groupState(UUID group) {
+        owner();
+        requireNonNull(group, "group");
+        return new ScopedGroupState(this, work -> group);
+    }
+
+    @Override
+    public UUID groupOfKey(String service, String key) {
+        requireNonNull(service, "service");
+        requireNonNull(key, "key");
+        return call(work -> work.groupOfKey(database, service, key));
     }
 
     @Override

@@ -3,11 +3,13 @@ package dev.parley.impl.client;
 import dev.parley.Body;
 import dev.parley.Conversation;
 import dev.parley.DialogError;
+import dev.parley.GroupState;
 import dev.parley.Message;
 import dev.parley.MessageKind;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.ErrorBodies;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -36,6 +38,21 @@ final class ReceivedMessage implements Message {
     @Override
     public Body body() {
         return row.body();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return row.headers();
+    }
+
+    @Override
+    public Optional<String> key() {
+        return row.key();
+    }
+
+    @Override
+    public GroupState groupState() {
+        return new ScopedGroupState(scope, work -> row.group());
     }
 
     @Override

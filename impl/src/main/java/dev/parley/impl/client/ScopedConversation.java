@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.Body;
 import dev.parley.Conversation;
+import dev.parley.GroupState;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.DialogEndpoint;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +22,17 @@ record ScopedConversation(Scope scope, UUID handle) implements Conversation {
         requireNonNull(body, "body");
         scope.run(work -> work.send(List.of(handle), type, body));
         return this;
+    }
+
+    @Override
+    public Sent send(Send message) {
+        requireNonNull(message, "message");
+        return scope.call(work -> work.sendOn(List.of(handle), message));
+    }
+
+    @Override
+    public GroupState groupState() {
+        return new ScopedGroupState(scope, work -> work.lockGroupOf(handle));
     }
 
     @Override

@@ -125,7 +125,7 @@ final class Admission {
                     from.farKey() == 0 ? 8430 : 8499,
                     "A message of type '" + parcel.type + "' must have no body, but it had one.");
         }
-        Lookup.XmlRule rule = lookup.xmlRule(type);
+        Lookup.BodyRule rule = lookup.bodyRule(type);
         if (rule == null) {
             return null;
         }
@@ -135,9 +135,9 @@ final class Admission {
                         ? null
                         : invalid(
                                 from,
-                                9615,
-                                "A message of type '" + parcel.type + "' failed XML validation on the target service."
-                                        + LogText.DETAIL + verdict.complaint());
+                                rule.json() ? ErrorNumbers.INVALID_JSON : 9615,
+                                "A message of type '" + parcel.type + "' failed " + (rule.json() ? "JSON" : "XML")
+                                        + " validation on the target service." + LogText.DETAIL + verdict.complaint());
             }
         }
         return new Validate();

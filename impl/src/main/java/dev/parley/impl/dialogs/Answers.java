@@ -2,6 +2,7 @@ package dev.parley.impl.dialogs;
 
 import dev.parley.ConversationState;
 import dev.parley.DialogError;
+import dev.parley.ErrorNumbers;
 import dev.parley.MessageKind;
 import dev.parley.impl.broker.shipping.Answer;
 import dev.parley.impl.queues.DeadLetterBox;
@@ -30,9 +31,11 @@ public final class Answers {
 
     private final Ledger ledger;
     private final Courier courier;
+    private final Post post;
     private final DeadLetterBox deadLetters;
 
-    public Answers(Ledger ledger, Courier courier, DeadLetterBox deadLetters) {
+    public Answers(Ledger ledger, Courier courier, Post post, DeadLetterBox deadLetters) {
+        this.post = post;
         this.ledger = ledger;
         this.courier = courier;
         this.deadLetters = deadLetters;
@@ -111,7 +114,14 @@ public final class Answers {
             ledger.delete(sender, Slot.HELD, refused);
         }
         sender.heldNeverArrived = farSideExists || error.code() != BrokerErrors.EXPIRED.code();
-        giveUp(sender, error, farSideExists);
+        // These two are about one message, which the far instance could not even keep as a dead letter.
+        if (sender.identity().isCarrier()
+                && (error.code() == -ErrorNumbers.BODY_TOO_LARGE || error.code() == -ErrorNumbers.ILLEGAL_USE)
+                && sender.state().canSend()) {
+            post.reroute(sender);
+        } else {
+            giveUp(sender, error, farSideExists);
+        }
     }
 
     private void unknown(Asked asked, StoredMessage first) {

@@ -49,6 +49,14 @@ public final class CatalogImpact {
     /** Publishes the definitions, and carries out their effects. */
     public void commit(Ledger ledger, Courier courier) {
         ledger.queues().change(changes);
+        Set<Integer> emptied = new HashSet<>(renewedDatabases);
+        emptied.addAll(droppedDatabases);
+        ledger.delays().deleteAllOf(emptied);
+        if (!emptied.isEmpty() || !droppedServices.isEmpty()) {
+            ledger.states()
+                    .clearWhere(group -> emptied.contains(group.databaseId)
+                            || droppedServices.contains(new Named(group.databaseId, group.service)));
+        }
         List<Endpoint> affected =
                 affected(ledger).stream().filter(Endpoint::isLive).toList();
         // Whatever is deleted goes first, so that it is not sent an Error.
@@ -112,7 +120,9 @@ public final class CatalogImpact {
 
     /** The service that sends events is in no catalog, and goes only with its database. */
     private boolean losesService(Identity identity) {
-        return droppedServices.contains(serviceOf(identity)) || droppedDatabases.contains(identity.databaseId());
+        // What a carrier holds was sent for good, and a topic may have the service's name.
+        return (droppedServices.contains(serviceOf(identity)) && !identity.isCarrier())
+                || droppedDatabases.contains(identity.databaseId());
     }
 
     private boolean losesContract(Identity identity) {

@@ -56,6 +56,7 @@ public final class Courier {
     private final Openings openings;
     private final Lines lines;
     private final Destinations destinations;
+    private final Inboxes inboxes;
     private final Alarms.Alarm routeExpiry = new Alarms.Alarm(this::rerouteAll);
 
     /** Endpoints whose held messages may be able to go now; the {@link Transmitter} works them off. */
@@ -67,6 +68,7 @@ public final class Courier {
     public Courier(Ledger ledger, DeadLetterBox deadLetters, EngineLock lock, Openings openings, Lines lines) {
         this.lines = lines;
         destinations = new Destinations(ledger, lines);
+        inboxes = new Inboxes(ledger, deadLetters);
         this.ledger = ledger;
         this.deadLetters = deadLetters;
         this.lock = lock;
@@ -76,7 +78,9 @@ public final class Courier {
     /** Sends an application message. A listener's, on a failed dialog, is not held: nobody would come back for it. */
     public void send(Endpoint sender, Parcel parcel, boolean byListener) {
         ConversationState state = sender.state();
-        if (!sender.isLive() || state == ConversationState.DISCONNECTED_OUTBOUND) {
+        if (sender.identity().isInbox()) {
+            deadLetters.keepSent(sender, parcel, "It is a reply to a one-way message, which takes none.");
+        } else if (!sender.isLive() || state == ConversationState.DISCONNECTED_OUTBOUND) {
             deadLetters.keepSent(sender, parcel, "The sending side had been ended or dropped when the send committed.");
         } else if (state == ConversationState.DISCONNECTED_INBOUND) {
             deadLetters.keepSent(sender, parcel, "The far side had already ended the dialog.");
@@ -130,6 +134,10 @@ public final class Courier {
         if (!endpoint.isLive() || state == ConversationState.DISCONNECTED_OUTBOUND) {
             return;
         }
+        if (endpoint.identity().isCarrier()) {
+            close(endpoint, "Its carrier was ended while this message was held: " + endpoint.transmissionStatus);
+            return;
+        }
         keepUnread(endpoint, "The conversation was ended before this message was read.");
         // Messages for another instance go ahead of an Error, as they would have within this one.
         boolean leaving = endpoint.identity().remote() != null || lines.carries(endpoint);
@@ -150,6 +158,17 @@ public final class Courier {
             deadLetters.keepSent(endpoint, parcelOf(error), unheard(error));
         }
         ledger.remove(endpoint);
+    }
+
+    /** Nobody reads a sending carrier's Errors, so what it holds is kept at once, and the next message gets another. */
+    private void close(Endpoint carrier, String reason) {
+        keepHeld(carrier, reason);
+        ledger.stirIfOneWay(carrier);
+        if (carrier.identity().remote() != null) {
+            sendLast(carrier, endDialog());
+        } else {
+            ledger.remove(carrier);
+        }
     }
 
     private void sendLast(Endpoint endpoint, Parcel last) {
@@ -194,7 +213,8 @@ public final class Courier {
     }
 
     void owe(Endpoint endpoint, DialogError toFarSide) {
-        if (endpoint.state() == ConversationState.CONVERSING) {
+        if (endpoint.state() == ConversationState.CONVERSING
+                && !endpoint.identity().isCarrier()) {
             setOwed(endpoint, toFarSide.code());
         }
     }
@@ -236,13 +256,20 @@ public final class Courier {
             }
         } else if (endpoint.identity().isSystem()) {
             dropNotification(endpoint, failed(error));
+        } else if (endpoint.identity().oneWay() != null) {
+            // What has arrived stays readable, and a receiving carrier waits for its sender's end.
+            if (endpoint.identity().initiator()) {
+                close(endpoint, failed(error));
+            }
         } else {
             enqueueError(endpoint, parcelOf(error));
         }
     }
 
     void failEnded(Endpoint endpoint, DialogError error) {
-        if (keepHeld(endpoint, failed(error)) == 0 && !endpoint.failureRecorded) {
+        if (keepHeld(endpoint, failed(error)) == 0
+                && !endpoint.failureRecorded
+                && !endpoint.identity().isCarrier()) {
             deadLetters.keepReceived(endpoint, parcelOf(error), unheard(error));
         }
         ledger.remove(endpoint);
@@ -270,10 +297,17 @@ public final class Courier {
             lines.withdraw(sender);
             return;
         }
+        runUnattended(() -> {
+            if (!waits(sender, decide(sender, Parcel.of(first, List.of())))) {
+                requestRelease(sender);
+            }
+        });
+    }
+
+    /** Runs a change after which no committing thread will run the {@link Transmitter}. */
+    void runUnattended(Runnable change) {
         long requests = releaseRequests;
-        if (!waits(sender, decide(sender, Parcel.of(first, List.of())))) {
-            requestRelease(sender);
-        }
+        change.run();
         releaseIsUnattended |= releaseRequests != requests;
     }
 
@@ -296,6 +330,10 @@ public final class Courier {
     private void requestRelease(Endpoint sender) {
         releasable.add(sender);
         releaseRequests++;
+    }
+
+    public Inboxes inboxes() {
+        return inboxes;
     }
 
     Destinations destinations() {
@@ -353,7 +391,7 @@ public final class Courier {
         return null;
     }
 
-    private void transmit(Endpoint sender, Parcel parcel) {
+    void transmit(Endpoint sender, Parcel parcel) {
         long sequence = sender.progress().sendSequence();
         ledger.update(sender, sender.progress().sent(1));
         if (!sender.hasHeld()) {
@@ -393,6 +431,8 @@ public final class Courier {
     private void carryOut(Admission.Decision decision, Endpoint sender, long sequence, Parcel parcel) {
         if (parcel.kind() != MessageKind.APPLICATION) {
             deliverEnd(sender, sequence, parcel);
+        } else if (sender.identity().isCarrier()) {
+            unload(sender, decision, parcel);
         } else if (decision instanceof Admission.Deliver deliver) {
             deliver(deliver.receiver(), sequence, parcel);
         } else if (decision instanceof Admission.Open open) {
@@ -407,11 +447,19 @@ public final class Courier {
         }
     }
 
+    /** A carrier's messages have nothing to do with each other, so one that is refused does not fail it. */
+    private void unload(Endpoint carrier, Admission.Decision decision, Parcel parcel) {
+        if (decision instanceof Admission.Open open) {
+            Database home = Objects.requireNonNull(
+                    ledger.lookup().catalog().database(carrier.identity().databaseId()));
+            inboxes.deliver(open.service(), carrier.identity(), home.brokerId(), parcel);
+        } else {
+            deadLetters.keepSent(carrier, parcel, refused(((Admission.Refuse) decision).toReceiver()));
+        }
+    }
+
     void keepRefused(Endpoint sender, Parcel parcel, DialogError error, boolean certain) {
-        deadLetters.keepSent(
-                sender,
-                parcel,
-                (certain ? "" : IN_DOUBT) + "Refused with error " + error.code() + ": " + error.description());
+        deadLetters.keepSent(sender, parcel, (certain ? "" : IN_DOUBT) + refused(error));
         sender.failureRecorded = true;
     }
 
@@ -500,6 +548,10 @@ public final class Courier {
 
     private static Parcel parcelOf(DialogError error) {
         return new Parcel(MessageKind.ERROR_TYPE, ErrorBodies.encode(error), List.of());
+    }
+
+    static String refused(DialogError error) {
+        return "Refused with error " + error.code() + ": " + error.description();
     }
 
     static String failed(DialogError error) {

@@ -7,11 +7,14 @@ import dev.parley.impl.broker.shipping.Piece;
 import dev.parley.impl.catalog.Access;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.catalog.Service;
 import dev.parley.impl.catalog.SystemDatabases;
+import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.queues.OneWay;
 import dev.parley.impl.queues.Parcel;
 import dev.parley.impl.routing.Hop;
 import dev.parley.impl.routing.Lines;
@@ -38,8 +41,10 @@ public final class Incoming {
     private final Courier courier;
     private final Openings openings;
     private final Lines lines;
+    private final DeadLetterBox deadLetters;
 
-    public Incoming(Ledger ledger, Courier courier, Openings openings, Lines lines) {
+    public Incoming(Ledger ledger, Courier courier, Openings openings, Lines lines, DeadLetterBox deadLetters) {
+        this.deadLetters = deadLetters;
         this.ledger = ledger;
         this.courier = courier;
         this.openings = openings;
@@ -68,6 +73,7 @@ public final class Incoming {
         }
         if (side == null
                 || side.identity().databaseId() != database.id()
+                || side.identity().isCarrier() != piece.getOneWay()
                 || !Guids.toUuid(piece.getFromBroker()).equals(side.identity().farBroker())) {
             return answer(Answer.Kind.UNKNOWN, "");
         }
@@ -93,16 +99,9 @@ public final class Incoming {
                     "It has no service '" + piece.getToService()
                             + "' in an enabled broker; the name is case-sensitive. (11210)");
         }
-        String bound = Bindings.identityFor(lookup, target.database().id(), piece.getFromService());
-        if (!new Access(lookup.catalog(), peer).maySend(target.service())) {
-            return refusal(BrokerErrors.noPermission(
-                    "The identity '" + peer + "' has no SEND permission on it.", piece.getToService()));
-        }
-        if (bound != null && !bound.equals(peer)) {
-            return refusal(BrokerErrors.noPermission(
-                    "A remote service binding there lets another identity than '" + peer + "' speak for '"
-                            + piece.getFromService() + "'.",
-                    piece.getToService()));
+        DialogError denial = denial(peer, piece, target.service());
+        if (denial != null) {
+            return refusal(denial);
         }
         Admission.Hold hold = hasRoom ? Admission.obstacle(lookup.queueOf(target.service())) : Admission.FULL;
         if (hold != null) {
@@ -116,6 +115,14 @@ public final class Incoming {
             return refusal(Objects.requireNonNull(arrival.objection()));
         }
         Identity from = sender(piece);
+        if (piece.getOneWay()) {
+            Endpoint carrier = openings.openTarget(
+                    from,
+                    Guids.toUuid(piece.getFromBroker()),
+                    peer,
+                    new Admission.Open(target.database(), target.service()));
+            return unload(carrier, arrival).setPosition(Confirmations.of(carrier));
+        }
         Admission.Decision decision =
                 Admission.admitFirst(lookup, from, target, arrival.parcels().get(0));
         if (decision instanceof Admission.Refuse refuse) {
@@ -126,6 +133,22 @@ public final class Incoming {
         }
         Endpoint side = openings.openTarget(from, Guids.toUuid(piece.getFromBroker()), peer, open);
         return store(side, arrival, 1).setPosition(Confirmations.of(side));
+    }
+
+    private @Nullable DialogError denial(String peer, Piece piece, Service target) {
+        Lookup lookup = ledger.lookup();
+        String bound = Bindings.identityFor(lookup, target.databaseId(), piece.getFromService());
+        if (!new Access(lookup.catalog(), peer).maySend(target)) {
+            return BrokerErrors.noPermission(
+                    "The identity '" + peer + "' has no SEND permission on it.", piece.getToService());
+        }
+        if (bound != null && !bound.equals(peer)) {
+            return BrokerErrors.noPermission(
+                    "A remote service binding there lets another identity than '" + peer + "' speak for '"
+                            + piece.getFromService() + "'.",
+                    piece.getToService());
+        }
+        return null;
     }
 
     /** An instance that has no msdb yet acts as if it had one with its first route (RTE-1, FWD-1). */
@@ -161,6 +184,9 @@ public final class Incoming {
             // A repeat. The sender checks the position against its own messages before any more are taken.
             return answer(Answer.Kind.ACCEPTED, "");
         }
+        if (side.identity().isCarrier()) {
+            return hasRoom ? unload(side, arrival) : answer(Answer.Kind.WAIT, Admission.FULL.status());
+        }
         Admission.Hold hold = hasRoom ? Admission.obstacle(side.group().queue().definition()) : Admission.FULL;
         return hold != null ? answer(Answer.Kind.WAIT, hold.status()) : store(side, arrival, 0);
     }
@@ -193,7 +219,46 @@ public final class Incoming {
         return answer(Answer.Kind.ACCEPTED, "");
     }
 
+    /** A busy carrier never ends, so each piece meets the service and the grants of its own moment. */
+    private Answer.Builder unload(Endpoint carrier, Arrival arrival) {
+        Lookup lookup = ledger.lookup();
+        Piece piece = arrival.piece();
+        Identity side = carrier.identity();
+        Service service = lookup.catalog().service(side.databaseId(), side.service());
+        if (service == null) {
+            return answer(Answer.Kind.WAIT, "It no longer has the service '" + side.service() + "'. (11210)");
+        }
+        DialogError denial = denial(Objects.requireNonNull(side.remote()).peer(), piece, service);
+        if (denial != null) {
+            return refusal(denial);
+        }
+        LocalRouter.Found target =
+                new LocalRouter.Found(Objects.requireNonNull(lookup.catalog().database(side.databaseId())), service);
+        Identity from = sender(piece);
+        for (int i = 0; i < arrival.parcels().size(); i++) {
+            Parcel parcel = arrival.parcels().get(i);
+            Admission.Decision decision = Admission.admitFirst(lookup, from, target, parcel);
+            if (decision instanceof Admission.Open) {
+                courier.inboxes().deliver(service, from, Objects.requireNonNull(side.farBroker()), parcel);
+            } else if (decision instanceof Admission.Refuse refuse) {
+                deadLetters.keepReceived(carrier, parcel, Courier.refused(refuse.toReceiver()));
+            } else {
+                return answer(
+                        Answer.Kind.WAIT,
+                        decision instanceof Admission.Hold hold ? hold.status() : "Its definitions were changing.");
+            }
+            ledger.update(
+                    carrier,
+                    carrier.progress().arrivedFromAfar(piece.getItems(i).getStamp()));
+        }
+        return arrival.objection() != null ? refusal(arrival.objection()) : answer(Answer.Kind.ACCEPTED, "");
+    }
+
     private Answer.Builder finish(Endpoint side, Piece piece, boolean agrees) {
+        if (side.identity().isCarrier() && !side.identity().initiator()) {
+            ledger.remove(side);
+            return answer(Answer.Kind.FINISHED, "");
+        }
         if (side.identity().initiator() && lines.isOpening(side)) {
             // The answer lets the target go, after which a repeat of message 0 would open the dialog again.
             return answer(Answer.Kind.WAIT, "It is still waiting for the answer to its own last message.");
@@ -226,7 +291,8 @@ public final class Incoming {
                 0,
                 piece.getExpiresAt(),
                 0,
-                null);
+                null,
+                piece.getOneWay() ? OneWay.carrier(0) : null);
     }
 
     private static Answer.Builder refusal(DialogError error) {

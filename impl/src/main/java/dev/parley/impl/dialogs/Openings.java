@@ -6,6 +6,8 @@ import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.FarSide;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.queues.OneWay;
+import dev.parley.impl.queues.Origin;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import java.util.Objects;
 import java.util.UUID;
@@ -41,6 +43,7 @@ public final class Openings {
                 now,
                 now + lifetimeMillis,
                 notificationId,
+                null,
                 null);
     }
 
@@ -48,6 +51,18 @@ public final class Openings {
     Endpoint begin(int databaseId, Dialog dialog, int notificationId) {
         return establish(initiator(
                 ledger.lookup(), databaseId, dialog, ids.get(), Identity.MAX_LIFETIME_MILLIS, notificationId));
+    }
+
+    Endpoint beginCarrier(Origin origin, int lane) {
+        Dialog dialog = Dialog.from(origin.service()).to(origin.toService()).onContract(origin.contract());
+        return establish(initiator(
+                        ledger.lookup(),
+                        origin.databaseId(),
+                        origin.toBroker() == null ? dialog : dialog.atBroker(origin.toBroker()),
+                        ids.get(),
+                        Identity.MAX_LIFETIME_MILLIS,
+                        0)
+                .as(OneWay.carrier(lane)));
     }
 
     Endpoint openTarget(Endpoint sender, Admission.Open open) {
@@ -61,7 +76,8 @@ public final class Openings {
 
     /** For an initiator in another instance. */
     Endpoint openTarget(Identity from, UUID broker, String peer, Admission.Open open) {
-        return establish(facing(from, open).pinnedTo(broker, new FarSide(peer, false, 0)));
+        Identity target = facing(from, open).pinnedTo(broker, new FarSide(peer, false, 0));
+        return establish(from.isCarrier() ? target.as(OneWay.carrier(0)) : target);
     }
 
     /** A new side for the receiver of a dead letter, which has no far side. */
@@ -110,6 +126,7 @@ public final class Openings {
                 ledger.alarms().now(),
                 expiresAt,
                 0,
+                null,
                 null);
     }
 

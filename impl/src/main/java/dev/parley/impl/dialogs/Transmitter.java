@@ -22,9 +22,9 @@ public final class Transmitter {
     private final Ledger ledger;
     private final EngineLock lock;
     private final Courier courier;
-    private final XmlValidator validator;
+    private final BodyValidator validator;
 
-    public Transmitter(Ledger ledger, EngineLock lock, Courier courier, XmlValidator validator) {
+    public Transmitter(Ledger ledger, EngineLock lock, Courier courier, BodyValidator validator) {
         this.lock = lock;
         this.ledger = ledger;
         this.courier = courier;
@@ -79,7 +79,7 @@ public final class Transmitter {
         return !releasable.isEmpty();
     }
 
-    /** Lists the XML among the messages of the next step. */
+    /** Lists what has to be validated among the messages of the next step. */
     private void collectNext(Set<Endpoint> releasable, List<StoredMessage> toValidate) {
         int seen = 0;
         for (Endpoint sender : releasable) {
@@ -87,7 +87,7 @@ public final class Transmitter {
                 if (++seen > MOST_MESSAGES_IN_A_STEP) {
                     return;
                 }
-                if (!ledger.lookup().xmlRules(message.format.type()).isEmpty()) {
+                if (!ledger.lookup().bodyRules(message.format.type()).isEmpty()) {
                     toValidate.add(message);
                 }
             }

@@ -4,13 +4,11 @@ import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
 import dev.parley.Body;
 import dev.parley.impl.catalog.Lookup;
-import dev.parley.impl.queues.Parcel;
 import java.io.ByteArrayInputStream;
 import java.io.SequenceInputStream;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.xml.stream.XMLInputFactory;
@@ -29,11 +27,10 @@ public final class XmlValidator {
 
     public static final int MAX_DEPTH = 1_000;
 
-    private static final int MOST_COMPLAINT_CHARACTERS = 500;
     private static final int MOST_COLLECTIONS_CACHED = 1_000;
 
     private final XMLInputFactory readers = new WstxInputFactory();
-    private final Map<Lookup.XmlRule, SchemaCheck.Pool> schemas = new ConcurrentHashMap<>();
+    private final Map<Lookup.BodyRule, SchemaCheck.Pool> schemas = new ConcurrentHashMap<>();
 
     public XmlValidator() {
         readers.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -45,18 +42,9 @@ public final class XmlValidator {
         readers.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Integer.MAX_VALUE);
     }
 
-    /** A verdict for each rule that a database has for this type: the sender need not know which one will receive. */
-    public List<Parcel.Verdict> judge(Lookup lookup, String type, Body body) {
-        List<Lookup.XmlRule> rules = lookup.xmlRules(type);
-        if (rules.isEmpty() || body.size() == 0) {
-            return List.of();
-        }
-        return rules.stream()
-                .map(rule -> new Parcel.Verdict(rule, complaint(rule, body)))
-                .toList();
-    }
-
-    private @Nullable String complaint(Lookup.XmlRule rule, Body body) {
+    /** Null if the body passes. */
+    @Nullable
+    String complaint(Lookup.BodyRule rule, Body body) {
         try {
             if (rule.schemas().isEmpty()) {
                 read(body, null);
@@ -71,8 +59,7 @@ public final class XmlValidator {
             }
             return null;
         } catch (XMLStreamException | SAXException e) {
-            String complaint = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
-            return complaint.substring(0, Math.min(complaint.length(), MOST_COMPLAINT_CHARACTERS));
+            return String.valueOf(e.getMessage());
         }
     }
 

@@ -11,10 +11,12 @@ import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Service;
 import dev.parley.impl.queues.DeadLetterBox;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 
@@ -35,6 +37,7 @@ final class DeadLetterAdmin implements DeadLetters {
                 .journal()
                 .durably(() -> Pages.of(engine.deadLetters.letters(), page, (id, letter) -> {
                     DeadLetterRow row = letter.row();
+                    Envelope envelope = Envelope.of(row.getContent());
                     String database = engine.ledger.lookup().databaseName(row.getDatabaseId());
                     return new Pages.Unread<>(
                             id,
@@ -50,7 +53,9 @@ final class DeadLetterAdmin implements DeadLetters {
                                     row.getToService(),
                                     row.getContract(),
                                     row.getContent().getType(),
-                                    body));
+                                    body,
+                                    Optional.ofNullable(envelope.key()),
+                                    envelope.headers()));
                 }));
         return Pages.withBodies(unread, page, engine.ledger.journal());
     }
@@ -86,6 +91,9 @@ final class DeadLetterAdmin implements DeadLetters {
             throw new BrokerException(
                     ErrorNumbers.ILLEGAL_USE,
                     "This dead letter is a system message, which can be discarded but not sent again.");
+        }
+        if (letter.getOneWay()) {
+            return engine.post.resend(letter);
         }
         if (letter.getFarIsRemote() && !letter.getKeptBySender()) {
             lookup.service(lookup.databaseName(letter.getDatabaseId()), letter.getToService());

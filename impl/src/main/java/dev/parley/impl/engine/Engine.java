@@ -7,13 +7,14 @@ import dev.parley.impl.broker.Settings;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.dialogs.Answers;
+import dev.parley.impl.dialogs.BodyValidator;
 import dev.parley.impl.dialogs.Courier;
 import dev.parley.impl.dialogs.Deadlines;
 import dev.parley.impl.dialogs.Incoming;
 import dev.parley.impl.dialogs.Openings;
+import dev.parley.impl.dialogs.Post;
 import dev.parley.impl.dialogs.QueueEvents;
 import dev.parley.impl.dialogs.Transmitter;
-import dev.parley.impl.dialogs.XmlValidator;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.EngineLock;
@@ -26,12 +27,14 @@ import dev.parley.impl.store.Store;
 import dev.parley.impl.store.rows.CommitMarkRow;
 import dev.parley.impl.transactions.BranchTable;
 import dev.parley.impl.transactions.GroupLocks;
+import dev.parley.impl.transactions.GroupStates;
 import dev.parley.impl.transactions.LockHolders;
 import dev.parley.impl.transactions.MarkTable;
 import dev.parley.impl.transactions.Outcomes;
 import dev.parley.impl.transactions.Poison;
 import dev.parley.impl.transactions.Quota;
 import dev.parley.impl.transactions.Receiver;
+import dev.parley.impl.transactions.Sends;
 import dev.parley.impl.transactions.Statements;
 import dev.parley.impl.transactions.Transactions;
 import dev.parley.impl.transactions.XaBranches;
@@ -57,6 +60,7 @@ final class Engine {
     final Ledger ledger;
     final DeadLetterBox deadLetters;
     final Courier courier;
+    final Post post;
     final Lines lines;
     final Exchange exchange;
     final MarkTable marks;
@@ -76,25 +80,28 @@ final class Engine {
     Engine(Store store, Settings settings, InstantSource clock, Supplier<UUID> ids, XaBranches branches) {
         this.store = store;
         alarms = new Alarms(clock);
-        ledger = new Ledger(new Journal(store, lock), alarms);
+        ledger = new Ledger(new Journal(store, lock), alarms, ids);
         deadLetters = new DeadLetterBox(ledger, lock, settings.deadLetterRetention());
         Openings openings = new Openings(ledger, ids);
         lines = new Lines(alarms, lock);
         courier = new Courier(ledger, deadLetters, lock, openings, lines);
+        post = new Post(ledger, courier, deadLetters, openings);
         deadlines = new Deadlines(ledger, courier);
         disabledDatabases = new DisabledDatabases(ledger, lock);
         locks = new GroupLocks(ledger, lock, deadlines);
         QueueEvents events = new QueueEvents(ledger, openings, courier);
         Poison poison = new Poison(ledger, courier, events, lock);
         marks = new MarkTable(ledger);
-        Outcomes outcomes = new Outcomes(ledger, courier, deadLetters, locks, poison, marks, settings);
+        Outcomes outcomes = new Outcomes(ledger, courier, post, deadLetters, locks, poison, marks, settings);
         Quota quota = new Quota(ledger, deadLetters, settings);
         Statements statements = new Statements(ledger, openings, outcomes, quota, ids);
-        XmlValidator validator = new XmlValidator();
+        BodyValidator validator = new BodyValidator();
         transactions = new Transactions(
                 lock,
                 ledger,
                 statements,
+                new Sends(ledger, statements, outcomes, locks, quota),
+                new GroupStates(ledger, statements, outcomes, quota),
                 new Receiver(ledger, lock, statements, outcomes, locks, settings),
                 outcomes,
                 poison,
@@ -108,8 +115,8 @@ final class Engine {
                 ledger,
                 lines,
                 courier,
-                new Incoming(ledger, courier, openings, lines),
-                new Answers(ledger, courier, deadLetters),
+                new Incoming(ledger, courier, openings, lines, deadLetters),
+                new Answers(ledger, courier, post, deadLetters),
                 validator,
                 quota,
                 settings.maxBodyBytes()));
@@ -155,7 +162,7 @@ final class Engine {
      */
     private void judgePreparedSends() {
         for (Parcel parcel : lock.call(xa.table()::preparedSends)) {
-            if (!ledger.lookup().xmlRules(parcel.type).isEmpty()) {
+            if (!ledger.lookup().bodyRules(parcel.type).isEmpty()) {
                 Body body = Objects.requireNonNull(ledger.journal().read(parcel), "a prepared send's body");
                 parcel.verdicts = transactions.validator().judge(ledger.lookup(), parcel.type, body);
             }
@@ -196,7 +203,9 @@ final class Engine {
     }
 
     private void settle() {
+        post.sendDueDelays();
         deadlines.settle();
+        post.retireSpent();
         activation.settle();
         disabledDatabases.settle();
         ledger.seal();

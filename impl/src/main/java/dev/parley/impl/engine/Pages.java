@@ -59,5 +59,5 @@ final class Pages {
         return new Page<>(List.copyOf(rows), page.next());
     }
 
-    private static final long MOST_BODY_BYTES = 32 << 20;
+    static final int MOST_BODY_BYTES = 32 << 20;
 }

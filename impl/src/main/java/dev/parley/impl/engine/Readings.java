@@ -118,6 +118,7 @@ final class Readings {
                 engine.ledger.messageCount(),
                 engine.ledger.liveEndpointCount(),
                 meters.endpointsIn(ConversationState.DISCONNECTED_INBOUND)
+                        - engine.ledger.inboxCount()
                         + meters.endpointsIn(ConversationState.ERROR),
                 engine.store.isNearlyFull());
     }

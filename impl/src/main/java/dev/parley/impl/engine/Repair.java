@@ -5,6 +5,7 @@ import dev.parley.impl.store.Store;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.rows.ContentRow;
 import dev.parley.impl.store.rows.DeadLetterRow;
+import dev.parley.impl.store.rows.DelayRow;
 import dev.parley.impl.store.rows.EndpointRow;
 import dev.parley.impl.store.rows.MessageRow;
 import dev.parley.impl.store.rows.NumberRow;
@@ -49,7 +50,7 @@ public final class Repair implements Store.RowReader {
     @Override
     public void row(Table table, long key, ByteBuffer row) throws IOException {
         switch (table) {
-            case COUNTERS, CATALOG, COMMIT_MARKS -> {}
+            case COUNTERS, CATALOG, COMMIT_MARKS, GROUP_STATES, USED_KEYS -> {}
             case SHARED_BODIES -> storedCounts.put(key, NumberRow.parseFrom(row).getValue());
             case ENDPOINTS -> endpoints.put(key, EndpointRow.parseFrom(row));
             case PROGRESS -> {
@@ -58,19 +59,19 @@ public final class Repair implements Store.RowReader {
                 }
             }
             case MESSAGES -> check(key, MessageRow.parseFrom(row));
-            case DEAD_LETTERS -> {
-                DeadLetterRow letter = DeadLetterRow.parseFrom(row);
-                if (isLost(letter.getContent())) {
-                    drop(
-                            table,
-                            key,
-                            "Dead letter " + key + " of type '"
-                                    + letter.getContent().getType() + "': its body is lost.");
-                } else {
-                    references.add(letter.getContent().getBodyId());
-                }
-            }
+            case DEAD_LETTERS ->
+                check(table, key, "Dead letter ", DeadLetterRow.parseFrom(row).getContent());
+            case DELAYS ->
+                check(table, key, "Delayed message ", DelayRow.parseFrom(row).getContent());
             case PREPARED -> check(key, PreparedRow.parseFrom(row));
+        }
+    }
+
+    private void check(Table table, long key, String kind, ContentRow content) {
+        if (isLost(content)) {
+            drop(table, key, kind + key + " of type '" + content.getType() + "': its body is lost.");
+        } else {
+            references.add(content.getBodyId());
         }
     }
 
@@ -94,9 +95,12 @@ public final class Repair implements Store.RowReader {
     private void check(long key, PreparedRow prepared) {
         PreparedRow.Builder kept = prepared.toBuilder().clearOperations();
         for (OperationRow operation : prepared.getOperationsList()) {
-            ContentRow content = operation.hasSend()
-                    ? operation.getSend().getContent()
-                    : operation.getDeadLetter().getContent();
+            ContentRow content = switch (operation.getKindCase()) {
+                case SEND -> operation.getSend().getContent();
+                case POST -> operation.getPost().getContent();
+                case SCHEDULE -> operation.getSchedule().getContent();
+                default -> operation.getDeadLetter().getContent();
+            };
             if (isLost(content)) {
                 report.add(
                         "A message of type '" + content.getType() + "' in a prepared transaction: its body is lost.");

@@ -3,12 +3,15 @@ package dev.parley.impl.engine;
 import dev.parley.Body;
 import dev.parley.admin.ActivatedReader;
 import dev.parley.admin.ConversationGroup;
+import dev.parley.admin.DelayedMessage;
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.GroupValue;
 import dev.parley.admin.HeldMessage;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
 import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.admin.TopicMonitor;
 import dev.parley.admin.Totals;
 import dev.parley.admin.Views;
 import dev.parley.impl.catalog.Lookup;
@@ -16,6 +19,7 @@ import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Identity;
+import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.MessageRows;
 import dev.parley.impl.queues.Progress;
 import dev.parley.impl.queues.QueueState;
@@ -119,7 +123,9 @@ final class Snapshots implements Views {
                             message.sequence,
                             message.format.type(),
                             body,
-                            Instant.ofEpochMilli(message.enqueuedAt));
+                            Instant.ofEpochMilli(message.enqueuedAt),
+                            Optional.ofNullable(message.format.envelope().key()),
+                            message.format.envelope().headers());
                 });
     }
 
@@ -160,8 +166,29 @@ final class Snapshots implements Views {
                             lookup(engine).databaseName(group.databaseId),
                             group.service,
                             group.holder() != null,
-                            endpoint.identity().isSystem());
+                            endpoint.identity().isSystem()
+                                    || endpoint.identity().isCarrier());
         }));
+    }
+
+    @Override
+    public Page<DelayedMessage> delayed(PageRequest page) {
+        Objects.requireNonNull(page, "page");
+        Ledger ledger = engines.get().ledger;
+        return Pages.withBodies(
+                ledger.journal().durably(() -> PatternViews.delayed(ledger, page)), page, ledger.journal());
+    }
+
+    @Override
+    public Page<GroupValue> groupStates(PageRequest page) {
+        Objects.requireNonNull(page, "page");
+        return read(engine -> PatternViews.states(engine.ledger, page));
+    }
+
+    @Override
+    public Page<TopicMonitor> topics(PageRequest page) {
+        Objects.requireNonNull(page, "page");
+        return read(engine -> PatternViews.topics(lookup(engine), engine.post, page));
     }
 
     @Override
@@ -197,7 +224,7 @@ final class Snapshots implements Views {
                 progress.sendSequence(),
                 progress.receiveSequence(),
                 endpoint.transmissionStatus,
-                identity.isSystem());
+                identity.isSystem() || identity.isCarrier());
     }
 
     private QueueMonitor monitor(Engine engine, Queue queue) {

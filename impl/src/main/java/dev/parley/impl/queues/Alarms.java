@@ -1,5 +1,6 @@
 package dev.parley.impl.queues;
 
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
 
@@ -28,6 +29,11 @@ public final class Alarms {
     /** The engine's time, in milliseconds since 1970. */
     public long now() {
         return clock.millis();
+    }
+
+    /** The same time, as finely as the clock has it. */
+    public Instant instant() {
+        return clock.instant();
     }
 
     /** Sets the alarm, or moves it. */

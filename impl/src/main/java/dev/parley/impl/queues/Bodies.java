@@ -30,6 +30,10 @@ public final class Bodies {
 
     /** Makes a reference to the parcel's body for a row, using up the parcel's own if it has one. */
     public ContentRow refer(Parcel parcel) {
+        return refer(parcel, parcel.envelope);
+    }
+
+    ContentRow refer(Parcel parcel, Envelope envelope) {
         Body unwritten = parcel.unwritten;
         if (parcel.size > 0 && unwritten != null) {
             parcel.bodyId = journal.nextId(Journal.Counter.BODY);
@@ -40,7 +44,7 @@ public final class Bodies {
         } else if (parcel.size > 0) {
             count(parcel.bodyId, 1);
         }
-        return content(parcel.type, parcel.charset, parcel.bodyId, parcel.size);
+        return content(parcel.type, parcel.charset, parcel.bodyId, parcel.size, envelope);
     }
 
     /** Stores the body under a reference that the parcel itself owns, until {@link #drop} or its first use. */
@@ -84,18 +88,20 @@ public final class Bodies {
             Charset charset = content.getCharset().isEmpty() ? null : Charset.forName(content.getCharset());
             format = formats.computeIfAbsent(
                     new Spelling(content.getType(), charset),
-                    spelling -> new Format(spelling.type(), charset, MessageKind.ofType(spelling.type())));
+                    spelling ->
+                            new Format(spelling.type(), charset, MessageKind.ofType(spelling.type()), Envelope.NONE));
             lastFormat = format;
         }
-        return format;
+        Envelope envelope = Envelope.of(content);
+        return envelope.isEmpty() ? format : new Format(format.type(), format.charset(), format.kind(), envelope);
     }
 
     void loadShared(long bodyId, NumberRow references) {
         shared.put(bodyId, references.getValue());
     }
 
-    static ContentRow content(String type, @Nullable Charset charset, long bodyId, int size) {
-        return ContentRow.newBuilder()
+    static ContentRow content(String type, @Nullable Charset charset, long bodyId, int size, Envelope envelope) {
+        return envelope.writeTo(ContentRow.newBuilder())
                 .setType(type)
                 .setCharset(nameOf(charset))
                 .setBodyId(bodyId)

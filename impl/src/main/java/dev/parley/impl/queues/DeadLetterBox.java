@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /** Keeps the messages that Service Broker would drop, until an operator or the retention removes them. */
@@ -32,7 +33,12 @@ public final class DeadLetterBox {
         }
 
         long heapBytes() {
-            return LETTER_BYTES + (firstToShare ? 300 + shared.getReason().length() : 0);
+            return LETTER_BYTES
+                    + (firstToShare
+                            ? 300
+                                    + shared.getReason().length()
+                                    + Envelope.of(shared.getContent()).bytes()
+                            : 0);
         }
     }
 
@@ -67,6 +73,9 @@ public final class DeadLetterBox {
 
     /** Keeps a message that this side was sent. */
     public void keepReceived(Endpoint receiver, Parcel parcel, String reason) {
+        if (receiver.identity.isInbox()) {
+            parcel.envelope = parcel.envelope.withKey(receiver.identity.key());
+        }
         keep(describe(receiver.identity, false, reason), parcel);
     }
 
@@ -81,9 +90,11 @@ public final class DeadLetterBox {
                 .setContract(side.contract())
                 .setSentByInitiator(sent == side.initiator())
                 .setKeptBySender(sent)
-                .setFarIsRemote(side.remote() != null);
-        if (side.farBroker() != null) {
-            row.setFarBroker(Guids.of(side.farBroker()));
+                .setFarIsRemote(side.remote() != null)
+                .setOneWay(side.oneWay() != null && sent == side.initiator());
+        UUID farBroker = side.isCarrier() ? Origin.of(side).toBroker() : side.farBroker();
+        if (farBroker != null) {
+            row.setFarBroker(Guids.of(farBroker));
         }
         return row.build();
     }

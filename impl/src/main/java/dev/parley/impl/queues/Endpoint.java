@@ -3,6 +3,7 @@ package dev.parley.impl.queues;
 import dev.parley.ConversationState;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One side of a dialog, with its messages. The {@link Ledger} changes what is stored; the rest lasts for one run. */
@@ -44,10 +45,11 @@ public final class Endpoint extends RankedHeap.Node {
     public boolean expiryHasWaited;
 
     Identity identity;
-    Progress progress = Progress.NEW;
+    Progress progress;
     Life life = Life.PROVISIONAL;
     boolean identityChanged;
     boolean progressChanged;
+    boolean progressStored;
 
     /** Differs from the identity's group while a MOVE has not committed. */
     Group group;
@@ -78,12 +80,17 @@ public final class Endpoint extends RankedHeap.Node {
     private int unread;
     private boolean ending;
     private int hiders;
+
+    /** Commits of one-way messages take no lock, so their hidings may overlap without end, and each is kept apart. */
+    private @Nullable TreeSet<Long> hiddenIds;
+
     private long hiddenFrom = NOTHING;
 
     Endpoint(long key, Identity identity, Group group) {
         this.key = key;
         this.identity = identity;
         this.group = group;
+        progress = identity.isInbox() ? Progress.INBOX : Progress.NEW;
     }
 
     public Identity identity() {
@@ -182,12 +189,9 @@ public final class Endpoint extends RankedHeap.Node {
         refresh();
     }
 
-    /** Ends one hiding of arrivals; see {@link Ledger#hidingArrivals}. */
-    public void reveal() {
-        if (--hiders == 0) {
-            hiddenFrom = NOTHING;
-            refresh();
-        }
+    /** Whether the message waits for the other resources of a commit; see {@link Ledger#hidingArrivals}. */
+    public boolean hides(StoredMessage message) {
+        return message.id >= hiddenFrom;
     }
 
     /** Higher priority first, and then the oldest message that can be received (RCV-2). */
@@ -209,6 +213,22 @@ public final class Endpoint extends RankedHeap.Node {
     void hideFrom(long messageId) {
         if (hiders++ == 0) {
             hiddenFrom = messageId;
+            hiddenIds = identity.oneWay() == null ? null : new TreeSet<>();
+        }
+        if (hiddenIds != null) {
+            hiddenIds.add(messageId);
+        }
+    }
+
+    void reveal(long messageId) {
+        if (--hiders == 0) {
+            hiddenFrom = NOTHING;
+            hiddenIds = null;
+            refresh();
+        } else if (hiddenIds != null) {
+            hiddenIds.remove(messageId);
+            hiddenFrom = hiddenIds.first();
+            refresh();
         }
     }
 

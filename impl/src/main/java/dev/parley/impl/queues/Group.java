@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The endpoints of one service that share a lock. It exists while it has a member or a holder.
+ * The endpoints of one service that share a lock. It exists while it has a member, a holder or a state.
  *
  * <p>While it has something to receive it sits in one heap: its holder's if it is locked, or else its queue's, unless it
  * is backing off. So no receive ever walks past a locked or waiting group.
@@ -20,6 +20,11 @@ public final class Group extends RankedHeap.Node {
 
     /** The batch that last changed a member. Nothing read from the group may leave before that is durable. */
     long changedIn;
+
+    StateTable.@Nullable State state;
+
+    /** The live endpoints whose identity names this group, wherever an open MOVE has put them. */
+    int committedMembers;
 
     private @Nullable LockOwner holder;
     private @Nullable Endpoint firstMember;
@@ -49,6 +54,12 @@ public final class Group extends RankedHeap.Node {
         return holder;
     }
 
+    /** The committed one. */
+    public StateTable.@Nullable State state() {
+        return state;
+    }
+
+    /** Looks at those that joined last first. */
     public @Nullable Endpoint firstMember(Predicate<Endpoint> condition) {
         Endpoint member = firstMember;
         while (member != null && !condition.test(member)) {
@@ -70,7 +81,7 @@ public final class Group extends RankedHeap.Node {
     }
 
     boolean isUnused() {
-        return holder == null && firstMember == null;
+        return holder == null && firstMember == null && state == null;
     }
 
     void setHolder(@Nullable LockOwner owner) {

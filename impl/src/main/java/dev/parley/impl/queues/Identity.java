@@ -20,13 +20,47 @@ public record Identity(
         long createdAt,
         long expiresAt,
         int notificationId,
-        @Nullable FarSide remote) {
+        @Nullable FarSide remote,
+        @Nullable OneWay oneWay) {
 
     /** The longest lifetime, and the default (DLG-3). */
     public static final long MAX_LIFETIME_MILLIS = Integer.MAX_VALUE * 1000L;
 
     public boolean isSystem() {
         return notificationId != 0;
+    }
+
+    public boolean isInbox() {
+        return oneWay != null && !oneWay.carrier() && !initiator;
+    }
+
+    public boolean isCarrier() {
+        return oneWay != null && oneWay.carrier();
+    }
+
+    /** The key of an inbox's messages, if they have one. */
+    public @Nullable String key() {
+        return oneWay == null ? null : oneWay.key();
+    }
+
+    public Identity as(OneWay part) {
+        return new Identity(
+                handle,
+                conversationId,
+                group,
+                initiator,
+                databaseId,
+                service,
+                contract,
+                farService,
+                farBroker,
+                farKey,
+                priority,
+                createdAt,
+                expiresAt,
+                notificationId,
+                remote,
+                part);
     }
 
     public Identity inGroup(UUID newGroup) {
@@ -62,7 +96,8 @@ public record Identity(
                 createdAt,
                 expiresAt,
                 notificationId,
-                farSide);
+                farSide,
+                oneWay);
     }
 
     public EndpointRow toRow() {
@@ -86,15 +121,19 @@ public record Identity(
         if (remote != null) {
             row.setRemote(remote.toRow());
         }
+        if (oneWay != null) {
+            row.setOneWay(oneWay.toRow());
+        }
         return row.build();
     }
 
-    /** Interns the names, which millions of endpoints may share. */
+    /** Interns the names, which millions of endpoints may share. An inbox uses one id three times. */
     public static Identity of(EndpointRow row) {
+        UUID handle = Guids.toUuid(row.getHandle());
         return new Identity(
-                Guids.toUuid(row.getHandle()),
-                Guids.toUuid(row.getConversationId()),
-                Guids.toUuid(row.getGroup()),
+                handle,
+                row.getConversationId().equals(row.getHandle()) ? handle : Guids.toUuid(row.getConversationId()),
+                row.getGroup().equals(row.getHandle()) ? handle : Guids.toUuid(row.getGroup()),
                 row.getInitiator(),
                 row.getDatabaseId(),
                 row.getService().intern(),
@@ -106,6 +145,7 @@ public record Identity(
                 row.getCreatedAt(),
                 row.getExpiresAt(),
                 row.getNotificationId(),
-                row.hasRemote() ? FarSide.of(row.getRemote()) : null);
+                row.hasRemote() ? FarSide.of(row.getRemote()) : null,
+                row.hasOneWay() ? OneWay.of(row.getOneWay()) : null);
     }
 }

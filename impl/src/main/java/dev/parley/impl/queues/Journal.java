@@ -26,7 +26,9 @@ public final class Journal {
         /** The catalog draws these itself; see {@link #raise}. */
         DEFINITION(6),
         COMMIT_MARK(7),
-        CONNECTION(8);
+        CONNECTION(8),
+        GROUP_STATE(9),
+        USED_KEY(10);
 
         private final int key;
 

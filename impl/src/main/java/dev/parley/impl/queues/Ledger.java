@@ -1,11 +1,15 @@
 package dev.parley.impl.queues;
 
+import dev.parley.impl.broker.OneWayIds;
 import dev.parley.impl.catalog.EventNotification;
+import dev.parley.impl.catalog.KeyGroups;
 import dev.parley.impl.catalog.Lookup;
+import dev.parley.impl.catalog.Service;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.rows.ContentRow;
 import dev.parley.impl.store.rows.MessageRow;
 import dev.parley.impl.store.rows.Place;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,10 @@ public final class Ledger {
     private final Queues queues;
     private final RemoteSides remoteSides = new RemoteSides();
     private final Meters meters = new Meters();
+    private final DelayTable delays;
+    private final StateTable states;
+    private final UsedKeys usedKeys;
+    private final OneWayIds oneWayIds;
     private final Group definitionsLock;
 
     private final Map<UUID, Endpoint> byHandle = new HashMap<>();
@@ -43,18 +52,26 @@ public final class Ledger {
     /** An endpoint's rows are written once for each batch, however often they changed. */
     private final List<Endpoint> changed = new ArrayList<>();
 
-    private @Nullable List<Endpoint> hiddenArrivals;
+    private final ArrayDeque<Endpoint> stirredOneWay = new ArrayDeque<>();
+
+    private @Nullable List<Runnable> hiddenArrivals;
+    private long inboxes;
+    private long envelopeBytes;
     private long liveEndpoints;
     private long messages;
     private long heldMessages;
 
-    public Ledger(Journal journal, Alarms alarms) {
+    public Ledger(Journal journal, Alarms alarms, Supplier<UUID> ids) {
         this.journal = journal;
         this.alarms = alarms;
         timetable = new Timetable(alarms);
         bodies = new Bodies(journal);
         queues = new Queues(journal);
-        definitionsLock = new Group(new UUID(0, 0), 0, "", queues.ofService(0, ""));
+        delays = new DelayTable(journal, alarms, bodies);
+        usedKeys = new UsedKeys(journal, alarms);
+        oneWayIds = new OneWayIds(ids);
+        definitionsLock = new Group(new UUID(0, 0), 0, "the lock on the definitions", queues.ofService(0, ""));
+        states = new StateTable(this);
     }
 
     public Journal journal() {
@@ -83,6 +100,38 @@ public final class Ledger {
 
     public Meters meters() {
         return meters;
+    }
+
+    public DelayTable delays() {
+        return delays;
+    }
+
+    public StateTable states() {
+        return states;
+    }
+
+    public UsedKeys usedKeys() {
+        return usedKeys;
+    }
+
+    public OneWayIds oneWayIds() {
+        return oneWayIds;
+    }
+
+    /** An id that no endpoint has. */
+    public UUID newOneWayId() {
+        return oneWayIds.withNumber(journal.nextId(Journal.Counter.ENDPOINT));
+    }
+
+    /** Inboxes and carriers that may have nothing left to do, or whose held messages may be able to go now. */
+    public ArrayDeque<Endpoint> stirredOneWay() {
+        return stirredOneWay;
+    }
+
+    public void stirIfOneWay(Endpoint endpoint) {
+        if (endpoint.identity.oneWay() != null) {
+            stirredOneWay.add(endpoint);
+        }
     }
 
     public Lookup lookup() {
@@ -119,6 +168,16 @@ public final class Ledger {
 
     public long liveEndpointCount() {
         return liveEndpoints;
+    }
+
+    /** Those of the live endpoints that end by themselves. */
+    public long inboxCount() {
+        return inboxes;
+    }
+
+    /** An estimate of the heap of keys, headers, delays, group states and idempotency keys. */
+    public long patternBytes() {
+        return envelopeBytes + delays.heapBytes() + states.heapBytes() + usedKeys.heapBytes();
     }
 
     /** In queues and held. */
@@ -163,6 +222,23 @@ public final class Ledger {
         return group;
     }
 
+    /** An existing group, or that of a key, which is created if need be. The caller then gives it a holder. */
+    public @Nullable Group groupOrKeys(UUID id) {
+        Group group = groups.get(id);
+        Service service = group != null ? null : KeyGroups.serviceOf(id, lookup().catalog());
+        if (service != null) {
+            group = groupFor(id, service.databaseId(), service.name());
+            // Its state may have been cleared just now.
+            group.changedIn = journal.ticket();
+        }
+        return group;
+    }
+
+    /** A group without members that stands for something else, created if need be. The caller gives it a holder. */
+    public Group lockFor(UUID id, String description) {
+        return groupFor(id, 0, description);
+    }
+
     public void establish(Endpoint endpoint) {
         followService(endpoint.group);
         applyEstablished(endpoint);
@@ -181,6 +257,10 @@ public final class Ledger {
         markChanged(endpoint);
         endpoint.identityChanged = true;
         remoteSides.remove(endpoint);
+        if (endpoint.isLive() && !identity.group().equals(endpoint.identity.group())) {
+            countMember(endpoint, endpoint.identity.group(), -1);
+            countMember(endpoint, identity.group(), 1);
+        }
         endpoint.identity = identity;
         remoteSides.add(endpoint);
         linkFarSide(endpoint);
@@ -213,10 +293,12 @@ public final class Ledger {
             clear(endpoint, slot);
         }
         if (endpoint.isLive()) {
-            liveEndpoints--;
+            countLive(endpoint, -1);
             meters.countEndpoint(endpoint.state(), -1);
             journal.delete(Table.ENDPOINTS, endpoint.key);
-            journal.delete(Table.PROGRESS, endpoint.key);
+            if (!endpoint.identity.isInbox() || endpoint.progressStored) {
+                journal.delete(Table.PROGRESS, endpoint.key);
+            }
             touch(endpoint);
         }
         endpoint.life = Endpoint.Life.REMOVED;
@@ -249,18 +331,23 @@ public final class Ledger {
 
     public void add(Endpoint endpoint, Place place, long sequence, Parcel parcel) {
         long id = journal.nextId(Journal.Counter.MESSAGE);
-        if (hiddenArrivals != null && place == Place.UNREAD) {
+        if (hiddenArrivals != null && (place == Place.UNREAD || endpoint.identity.isCarrier())) {
             endpoint.hideFrom(id);
-            hiddenArrivals.add(endpoint);
+            hiddenArrivals.add(() -> reveal(endpoint, id));
         }
-        put(endpoint, id, place, sequence, alarms.now(), bodies.refer(parcel));
+        Envelope envelope = endpoint.identity.isInbox() ? parcel.envelope.withKey(null) : parcel.envelope;
+        put(endpoint, id, place, sequence, alarms.now(), bodies.refer(parcel, envelope));
     }
 
     /** Turns a received message into a retained one, under the same queuing order (RET-1). */
     public void retain(Endpoint endpoint, StoredMessage message) {
         if (unlink(endpoint, Slot.ofUnread(message.format), message)) {
-            ContentRow content =
-                    Bodies.content(message.format.type(), message.format.charset(), message.bodyId, message.bodySize);
+            ContentRow content = Bodies.content(
+                    message.format.type(),
+                    message.format.charset(),
+                    message.bodyId,
+                    message.bodySize,
+                    message.format.envelope());
             put(endpoint, message.id, Place.RETAINED_RECEIVED, message.sequence, message.enqueuedAt, content);
         }
     }
@@ -283,20 +370,23 @@ public final class Ledger {
         }
     }
 
-    /**
-     * Runs a change whose messages cannot be received until {@link Endpoint#reveal()} has been called on each endpoint in
-     * the result, once for each time that it appears.
-     */
-    public List<Endpoint> hidingArrivals(Runnable change) {
-        List<Endpoint> hidden = new ArrayList<>();
+    /** Runs a change whose messages cannot be received until each action of the result has been run. */
+    public List<Runnable> hidingArrivals(Runnable change) {
+        List<Runnable> hidden = new ArrayList<>();
         hiddenArrivals = hidden;
         change.run();
         hiddenArrivals = null;
         return hidden;
     }
 
+    /** Inside {@link #hidingArrivals}, adds an action to its result. Otherwise returns false. */
+    public boolean hidesUntil(Runnable reveal) {
+        return hiddenArrivals != null && hiddenArrivals.add(reveal);
+    }
+
     /** Writes the endpoints that changed, and closes the batch. */
     public void seal() {
+        states.settle();
         for (int i = 0; i < changed.size(); i++) {
             Endpoint endpoint = changed.get(i);
             if (endpoint.isLive() && endpoint.identityChanged) {
@@ -314,7 +404,7 @@ public final class Ledger {
 
     void applyEstablished(Endpoint endpoint) {
         endpoint.life = Endpoint.Life.LIVE;
-        liveEndpoints++;
+        countLive(endpoint, 1);
         meters.countEndpoint(endpoint.state(), 1);
         if (endpoint.identity.isSystem()) {
             byNotification.put(endpoint.identity.notificationId(), endpoint);
@@ -327,6 +417,10 @@ public final class Ledger {
     void apply(Endpoint endpoint, Progress progress) {
         Progress before = endpoint.progress;
         endpoint.progress = progress;
+        endpoint.progressStored = true;
+        if (before.timerAt() != 0 && endpoint.isLive()) {
+            stirIfOneWay(endpoint);
+        }
         if (endpoint.isLive() && before.state() != progress.state()) {
             meters.countEndpoint(before.state(), -1);
             meters.countEndpoint(progress.state(), 1);
@@ -353,6 +447,7 @@ public final class Ledger {
                         content.getBodyId(),
                         content.getBodySize()));
         messages++;
+        envelopeBytes += format.envelope().bytes();
         if (slot == Slot.HELD) {
             heldMessages++;
             meters.held().add(row.getEnqueuedAt());
@@ -380,6 +475,10 @@ public final class Ledger {
             return false;
         }
         messages--;
+        envelopeBytes -= message.format.envelope().bytes();
+        if (endpoint.unread() == 0 && !endpoint.hasHeld()) {
+            stirIfOneWay(endpoint);
+        }
         if (slot == Slot.HELD) {
             heldMessages--;
             meters.held().remove(message.enqueuedAt);
@@ -391,6 +490,29 @@ public final class Ledger {
             endpoint.group.queue.stir();
         }
         return true;
+    }
+
+    private void reveal(Endpoint endpoint, long messageId) {
+        endpoint.reveal(messageId);
+        if (endpoint.identity.isCarrier() && stirredOneWay.peekLast() != endpoint) {
+            stirredOneWay.add(endpoint);
+        }
+    }
+
+    private void countLive(Endpoint endpoint, int change) {
+        liveEndpoints += change;
+        countMember(endpoint, endpoint.identity.group(), change);
+        if (endpoint.identity.isInbox()) {
+            inboxes += change;
+            envelopeBytes += (long) change * Envelope.bytesOf(endpoint.identity.key());
+        }
+    }
+
+    /** The transaction that has moved an endpoint holds the group that it left, which therefore exists. */
+    private void countMember(Endpoint endpoint, UUID groupId, int change) {
+        Group group = endpoint.group.id.equals(groupId) ? endpoint.group : Objects.requireNonNull(groups.get(groupId));
+        group.committedMembers += change;
+        states.suspect(group);
     }
 
     private void linkFarSide(Endpoint endpoint) {
@@ -414,7 +536,7 @@ public final class Ledger {
         endpoint.group.changedIn = journal.ticket();
     }
 
-    private void forgetIfUnused(Group group) {
+    void forgetIfUnused(Group group) {
         if (group.isUnused()) {
             groups.remove(group.id, group);
         }

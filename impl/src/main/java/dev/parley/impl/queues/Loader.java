@@ -5,11 +5,14 @@ import dev.parley.impl.catalog.CatalogRows;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.rows.DeadLetterRow;
+import dev.parley.impl.store.rows.DelayRow;
 import dev.parley.impl.store.rows.EndpointRow;
+import dev.parley.impl.store.rows.GroupStateRow;
 import dev.parley.impl.store.rows.MessageRow;
 import dev.parley.impl.store.rows.NumberRow;
 import dev.parley.impl.store.rows.PreparedRow;
 import dev.parley.impl.store.rows.ProgressRow;
+import dev.parley.impl.store.rows.UsedKeyRow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -58,6 +61,7 @@ public final class Loader implements Store.RowReader {
                 Endpoint endpoint = ledger.provision(key, Identity.of(EndpointRow.parseFrom(row)));
                 ledger.applyEstablished(endpoint);
                 endpoints.put(key, endpoint);
+                ledger.stirIfOneWay(endpoint);
             }
             case PROGRESS -> ledger.apply(endpoint(key), Progress.of(ProgressRow.parseFrom(row)));
             case MESSAGES -> {
@@ -65,6 +69,12 @@ public final class Loader implements Store.RowReader {
                 ledger.apply(endpoint(message.getEndpoint()), key, message);
             }
             case DEAD_LETTERS -> deadLetters.apply(key, DeadLetterRow.parseFrom(row));
+            case DELAYS -> ledger.delays().load(DelayRow.parseFrom(row));
+            case GROUP_STATES -> {
+                publishCatalog();
+                ledger.states().load(key, GroupStateRow.parseFrom(row));
+            }
+            case USED_KEYS -> ledger.usedKeys().load(key, UsedKeyRow.parseFrom(row));
             case COMMIT_MARKS -> others.row(table, key, row);
             case PREPARED -> prepared.put(key, PreparedRow.parseFrom(row));
         }

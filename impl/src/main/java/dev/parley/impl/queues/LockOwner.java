@@ -20,5 +20,5 @@ public interface LockOwner {
     void runAtCompletion(Runnable action);
 
     /** Takes on more results of {@link Ledger#hidingArrivals}, while it awaits completion. */
-    void revealAtCompletion(List<Endpoint> hidden);
+    void revealAtCompletion(List<Runnable> reveals);
 }

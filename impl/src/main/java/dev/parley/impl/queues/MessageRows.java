@@ -3,6 +3,8 @@ package dev.parley.impl.queues;
 import dev.parley.Body;
 import dev.parley.admin.QueuedMessage;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Shows a message as the API's row of a queue. */
@@ -32,6 +34,17 @@ public final class MessageRows {
                 message.format.type(),
                 body,
                 Instant.ofEpochMilli(message.enqueuedAt),
-                attempt);
+                attempt,
+                Optional.ofNullable(
+                        side.key() != null
+                                ? side.key()
+                                : message.format.envelope().key()),
+                message.format.envelope().headers());
+    }
+
+    /** A copy of a message that has been received. */
+    public static Parcel parcelOf(QueuedMessage message) {
+        return new Parcel(message.type(), message.body(), List.of())
+                .in(Envelope.of(message.key().orElse(null), message.headers()));
     }
 }

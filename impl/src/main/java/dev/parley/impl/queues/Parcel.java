@@ -2,16 +2,19 @@ package dev.parley.impl.queues;
 
 import dev.parley.Body;
 import dev.parley.MessageKind;
+import dev.parley.impl.catalog.KeyGroups;
 import dev.parley.impl.catalog.Lookup;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A type and a body on their way to a queue, a prepared transaction or a dead letter. See {@link Bodies}. */
 public final class Parcel {
 
-    /** What one XML rule made of the body: its complaint, or null if the body passed. */
-    public record Verdict(Lookup.XmlRule rule, @Nullable String complaint) {}
+    /** What one rule made of the body: its complaint, or null if the body passed. */
+    public record Verdict(Lookup.BodyRule rule, @Nullable String complaint) {}
 
     public final String type;
     public final @Nullable Charset charset;
@@ -19,6 +22,10 @@ public final class Parcel {
 
     /** Found outside the engine's lock. Without one for the receiver's rule, the message is held until it has one. */
     public List<Verdict> verdicts;
+
+    public Envelope envelope = Envelope.NONE;
+
+    private @Nullable UUID keyDigest;
 
     @Nullable
     Body unwritten;
@@ -35,6 +42,7 @@ public final class Parcel {
     Parcel(Format format, long bodyId, int size, List<Verdict> verdicts) {
         this(format.type(), format.charset(), size, verdicts);
         this.bodyId = bodyId;
+        envelope = format.envelope();
     }
 
     private Parcel(String type, @Nullable Charset charset, int size, List<Verdict> verdicts) {
@@ -51,5 +59,26 @@ public final class Parcel {
 
     public MessageKind kind() {
         return MessageKind.ofType(type);
+    }
+
+    /** Call it before the parcel is used. It works out what it can of the key, so that the engine's lock is spared that. */
+    public Parcel in(Envelope newEnvelope) {
+        envelope = newEnvelope;
+        keyDigest = newEnvelope.key() == null ? null : KeyGroups.digest(newEnvelope.key());
+        return this;
+    }
+
+    public UUID keyDigest() {
+        return keyDigest != null ? keyDigest : KeyGroups.digest(Objects.requireNonNull(envelope.key()));
+    }
+
+    /** 0 until the body has been stored, and for an empty one. */
+    public long bodyId() {
+        return bodyId;
+    }
+
+    /** What it adds to a transaction's size when it goes to this many receivers. */
+    public long weight(int copies) {
+        return size + (200L + envelope.bytes()) * copies;
     }
 }

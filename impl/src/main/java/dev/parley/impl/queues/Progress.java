@@ -28,6 +28,9 @@ public record Progress(
 
     static final Progress NEW = new Progress(ConversationState.STARTED_OUTBOUND, 0, 0, 0, null, 0);
 
+    /** An inbox with its first message. Most never change, and so this is not stored. */
+    static final Progress INBOX = new Progress(ConversationState.DISCONNECTED_INBOUND, 0, 1, 0, null, 0);
+
     /** The rollbacks since the dialog last made progress. */
     public record Failure(int count, long retryAt, String description) {}
 

@@ -2,6 +2,7 @@ package dev.parley.impl.remote;
 
 import dev.parley.Dialog;
 import dev.parley.Receive;
+import dev.parley.Send;
 import dev.parley.impl.broker.Binding;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -81,6 +82,8 @@ final class Codecs {
         } else if (type == Dialog.class) {
             return of(DialogFields.class)
                     .as(Dialog.class, DialogFields.class, DialogFields::of, DialogFields::toDialog);
+        } else if (type == Send.class) {
+            return of(SendFields.class).as(Send.class, SendFields.class, SendFields::of, SendFields::toSend);
         } else if (type == Receive.class) {
             return of(ReceiveFields.class)
                     .as(Receive.class, ReceiveFields.class, ReceiveFields::of, ReceiveFields::toReceive);

@@ -7,6 +7,8 @@ import dev.parley.Receive;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Binding;
+import dev.parley.impl.broker.OneWayIds;
+import dev.parley.impl.broker.Owner;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.catalog.Access;
 import dev.parley.impl.catalog.Catalog;
@@ -56,9 +58,11 @@ final class Permissions {
         String database() {
             return (String) arguments.get(0);
         }
-    }
 
-    private record Owner(String database, String service) {}
+        Work transaction() {
+            return Objects.requireNonNull(work, "A statement has a transaction");
+        }
+    }
 
     private record Grants(Lookup lookup, Access access, boolean mayConnect, Set<Queue> receivable) {}
 
@@ -70,18 +74,27 @@ final class Permissions {
     private static final Map<String, Rule> BY_NAME = Map.ofEntries(
             Map.entry("Work.beginDialog", demand((p, call) -> p.begin(call.get(1, Dialog.class), call))),
             Map.entry("Work.send", demand((p, call) -> p.onDialogs(call.get(0, List.class), call))),
+            Map.entry("Work.sendOn", demand((p, call) -> p.onDialogs(call.get(0, List.class), call))),
+            Map.entry("Work.sendOneWay", demand((p, call) -> p.begin(call.get(1, Dialog.class), call))),
+            Map.entry("Work.publish", demand((p, call) -> p.onTopic(call.database(), call.get(1, String.class)))),
+            Map.entry(
+                    "Work.cancel",
+                    (p, call) -> p.onOwnerIfAny(call.transaction().ownerOfDelay(call.get(0, UUID.class)))),
+            Map.entry("Work.lockGroupOf", ON_DIALOG),
+            Map.entry("Work.groupOfKey", ANYONE),
+            Map.entry(
+                    "Work.groupState",
+                    (p, call) -> p.onOwnerIfAny(call.transaction().ownerOfGroup(call.get(0, UUID.class)))),
+            Map.entry("Work.setGroupState", (p, call) -> p.changeState(call)),
             Map.entry("Work.receive", demand((p, call) -> p.receive(call.get(1, Receive.class), call))),
             Map.entry("Work.lockNextGroup", demand((p, call) -> p.onQueue(call.database(), call.get(1, String.class)))),
-            Map.entry("Work.end", ON_DIALOG),
+            Map.entry("Work.end", (p, call) -> p.onDialogOrFormerInbox(call.get(0, UUID.class), call)),
             Map.entry("Work.endWithError", ON_DIALOG),
             Map.entry("Work.endWithCleanup", ON_DIALOG_IF_ANY),
             Map.entry("Work.startTimer", ON_DIALOG),
             // The engine keeps a move within the dialog's own service.
             Map.entry("Work.move", ON_DIALOG),
-            Map.entry(
-                    "Work.keepAsDeadLetter",
-                    demand((p, call) ->
-                            p.onDialog(call.get(0, QueuedMessage.class).handle(), call))),
+            Map.entry("Work.keepAsDeadLetter", demand((p, call) -> p.keep(call.get(0, QueuedMessage.class), call))),
             Map.entry("Views.endpoint", ON_DIALOG_IF_ANY),
             Map.entry("Views.browse", demand((p, call) -> p.onQueue(null, call.get(0, String.class)))),
             Map.entry("Views.queue", demand((p, call) -> p.watchQueue(call.get(0, String.class)))),
@@ -89,6 +102,7 @@ final class Permissions {
             Map.entry("Views.queues", MONITORING),
             Map.entry("Views.endpoints", MONITORING),
             Map.entry("Views.groups", MONITORING),
+            Map.entry("Views.topics", MONITORING),
             Map.entry("Views.readers", MONITORING),
             Map.entry("Monitoring.status", MONITORING),
             Map.entry("Monitoring.dialogs", MONITORING),
@@ -166,7 +180,7 @@ final class Permissions {
 
     void checkDelivery(List<QueuedMessage> messages) {
         if (identity != null) {
-            messages.forEach(message -> onService(new Owner(message.database(), message.service())));
+            messages.forEach(message -> onService(new Owner(message.database(), message.service(), false)));
             note(messages);
         }
     }
@@ -176,7 +190,7 @@ final class Permissions {
         if (identity != null && result instanceof List<?> rows) {
             for (Object row : rows) {
                 if (row instanceof QueuedMessage message && !owners.containsKey(message.handle())) {
-                    remember(message.handle(), new Owner(message.database(), message.service()));
+                    remember(message.handle(), new Owner(message.database(), message.service(), false));
                 }
             }
         }
@@ -238,6 +252,48 @@ final class Permissions {
         receive.conversation().ifPresent(handle -> onDialog(handle, call));
     }
 
+    /** The dialog of a one-way message may have gone by itself, which is no error. */
+    private boolean onDialogOrFormerInbox(UUID handle, Call call) {
+        if (OneWayIds.isOne(handle)) {
+            return onDialogIfAny(handle, call);
+        }
+        onDialog(handle, call);
+        return true;
+    }
+
+    /** Once a one-way message's dialog has gone, the letter is addressed as the caller says. */
+    private void keep(QueuedMessage message, Call call) {
+        onDialogOrFormerInbox(message.handle(), call);
+        if (OneWayIds.isOne(message.handle())) {
+            onService(new Owner(message.database(), message.service(), false));
+        }
+    }
+
+    private boolean changeState(Call call) {
+        UUID group = call.get(0, UUID.class);
+        boolean exists = onOwnerIfAny(call.transaction().ownerOfGroup(group));
+        if (!exists && call.get(1, Optional.class).isPresent()) {
+            throw Owner.noGroup(group);
+        }
+        return exists;
+    }
+
+    private boolean onOwnerIfAny(Optional<Owner> owner) {
+        if (owner.isPresent() && owner.get().topic()) {
+            onTopic(owner.get().database(), owner.get().name());
+        } else {
+            owner.ifPresent(this::onService);
+        }
+        return owner.isPresent();
+    }
+
+    private void onTopic(@Nullable String database, String name) {
+        Grants grants = grants();
+        if (!grants.access().mayPublish(grants.lookup().topic(database, name))) {
+            throw denied("publish to topic '" + name + "'", "GRANT SEND ON TOPIC::" + quoted(name));
+        }
+    }
+
     private void listen(Binding binding) {
         if (binding.queue() != null) {
             onQueue(binding.database(), binding.queue());
@@ -281,7 +337,7 @@ final class Permissions {
                             ? Optional.<DialogEndpoint>empty()
                             : work.views().endpoint(handle))
                     .or(() -> server.broker.views().endpoint(handle))
-                    .map(side -> new Owner(side.database(), side.service()))
+                    .map(side -> new Owner(side.database(), side.service(), false))
                     .orElse(null);
             if (owner == null) {
                 return false;
@@ -303,7 +359,7 @@ final class Permissions {
         Grants grants = grants();
         Catalog catalog = grants.lookup().catalog();
         Database database = catalog.database(owner.database());
-        Service service = database == null ? null : catalog.service(database.id(), owner.service());
+        Service service = database == null ? null : catalog.service(database.id(), owner.name());
         if (service != null) {
             onQueue(grants.lookup().queueOf(service));
         } else if (!grants.access().mayAdminister()) {

@@ -173,7 +173,10 @@ final class ServedSession {
                 ? require(transaction).work()
                 : null;
         if (!permissions.check(operation, arguments, work)) {
-            return operation.encodeResult(operation.hasResult() ? Optional.empty() : null);
+            return operation.encodeResult(
+                    operation.method.getReturnType() == boolean.class
+                            ? false
+                            : operation.hasResult() ? Optional.empty() : null);
         }
         Object result = operation.invoke(callee, arguments);
         permissions.note(result);

@@ -51,8 +51,8 @@ public final class Lines {
     }
 
     /** Stays on the dialog's present hop while that works, and otherwise takes the next that is not known to fail. */
-    public Hop choose(Endpoint sender, List<Hop> hops) {
-        Leg leg = hops.size() == 1 ? null : legs.get(sender);
+    public Hop choose(@Nullable Endpoint sender, List<Hop> hops) {
+        Leg leg = hops.size() == 1 || sender == null ? null : legs.get(sender);
         int start = 0;
         for (int i = 0; leg != null && i < hops.size(); i++) {
             if (hops.get(i).isSameAs(leg.hop)) {

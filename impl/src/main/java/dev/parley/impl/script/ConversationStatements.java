@@ -6,6 +6,8 @@ import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.catalog.MissingObjectException;
@@ -15,13 +17,20 @@ import dev.parley.impl.catalog.Reference;
 import dev.parley.impl.script.grammar.TSqlParser.AtomContext;
 import dev.parley.impl.script.grammar.TSqlParser.BeginDialogContext;
 import dev.parley.impl.script.grammar.TSqlParser.BeginTimerContext;
+import dev.parley.impl.script.grammar.TSqlParser.CancelSendContext;
 import dev.parley.impl.script.grammar.TSqlParser.DequeueContext;
 import dev.parley.impl.script.grammar.TSqlParser.DequeueNowContext;
 import dev.parley.impl.script.grammar.TSqlParser.DequeueWaitingContext;
 import dev.parley.impl.script.grammar.TSqlParser.DialogOptionContext;
 import dev.parley.impl.script.grammar.TSqlParser.EndConversationContext;
+import dev.parley.impl.script.grammar.TSqlParser.GetGroupStateContext;
+import dev.parley.impl.script.grammar.TSqlParser.MessageContext;
 import dev.parley.impl.script.grammar.TSqlParser.MoveConversationContext;
+import dev.parley.impl.script.grammar.TSqlParser.PartiesContext;
+import dev.parley.impl.script.grammar.TSqlParser.PublishContext;
 import dev.parley.impl.script.grammar.TSqlParser.SendContext;
+import dev.parley.impl.script.grammar.TSqlParser.SendOneWayContext;
+import dev.parley.impl.script.grammar.TSqlParser.SetGroupStateContext;
 import dev.parley.impl.script.grammar.TSqlParserBaseVisitor;
 import dev.parley.impl.script.query.Compiler;
 import dev.parley.impl.script.query.Expression;
@@ -40,6 +49,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one conversation statement in a transaction. Operands are checked before anything is changed. */
@@ -74,6 +84,15 @@ final class ConversationStatements extends TSqlParserBaseVisitor<Query.Outcome> 
     @Override
     public Query.Outcome visitBeginDialog(BeginDialogContext tree) {
         Variables.Scalar handle = guidVariable(tree.VARIABLE().getText());
+        Dialog dialog = dialog(tree.parties());
+        for (DialogOptionContext option : Trees.once(tree.dialogOption())) {
+            dialog = with(dialog, option);
+        }
+        handle.set(work.beginDialog(session.database(), dialog), SqlType.GUID);
+        return NO_ROWS;
+    }
+
+    private Dialog dialog(PartiesContext tree) {
         String from = required(session.nameOrValue(tree.from), ScriptErrors.NULL_SERVICE, "The initiating service");
         int database = session.requireDatabase(null);
         Reference service = Reference.to(ObjectKind.SERVICE, database, from);
@@ -95,11 +114,7 @@ final class ConversationStatements extends TSqlParserBaseVisitor<Query.Outcome> 
                     .orElseGet(() -> Objects.requireNonNull(session.catalog().database(database))
                             .brokerId()));
         }
-        for (DialogOptionContext option : Trees.once(tree.dialogOption())) {
-            dialog = with(dialog, option);
-        }
-        handle.set(work.beginDialog(session.database(), dialog), SqlType.GUID);
-        return NO_ROWS;
+        return dialog;
     }
 
     private Dialog with(Dialog dialog, DialogOptionContext option) {
@@ -124,17 +139,56 @@ final class ConversationStatements extends TSqlParserBaseVisitor<Query.Outcome> 
     @Override
     public Query.Outcome visitSend(SendContext tree) {
         List<UUID> handles = tree.atom().stream().map(this::handle).toList();
-        String type = tree.nameOrVariable() == null
-                ? Dialog.DEFAULT
-                : required(session.nameOrValue(tree.nameOrVariable()), ErrorNumbers.UNKNOWN_OBJECT, "The message type");
-        Body body = Body.EMPTY;
-        if (tree.value() != null) {
-            Expression value = compiler.value(tree.value());
-            Conversions.checkExplicit(value.type(), SqlType.BYTES);
-            body = Conversions.toBody(required(value.get(), ScriptErrors.NULL_BODY, "The message body"), value.type());
+        if (tree.message().sendOption().isEmpty()) {
+            Send message = new MessageClause(session, tree.message()).message();
+            work.send(handles, message.type(), message.body());
+            return NO_ROWS;
         }
-        work.send(handles, type, body);
+        return send(tree.message(), message -> work.sendOn(handles, message));
+    }
+
+    @Override
+    public Query.Outcome visitSendOneWay(SendOneWayContext tree) {
+        Dialog dialog = dialog(tree.parties());
+        return send(tree.message(), message -> work.sendOneWay(session.database(), dialog, message));
+    }
+
+    @Override
+    public Query.Outcome visitPublish(PublishContext tree) {
+        String topic = required(session.nameOrValue(tree.nameOrVariable()), ErrorNumbers.UNKNOWN_OBJECT, "The topic");
+        return send(tree.message(), message -> work.publish(session.database(), topic, message));
+    }
+
+    private Query.Outcome send(MessageContext tree, Function<Send, Sent> statement) {
+        MessageClause clause = new MessageClause(session, tree);
+        Optional<Variables.Scalar> delayId = clause.delayIdVariable().map(this::guidVariable);
+        Sent sent = statement.apply(clause.message());
+        delayId.ifPresent(variable -> variable.set(sent.delayId().orElse(null), SqlType.GUID));
+        return oneRowIf(!sent.duplicate());
+    }
+
+    @Override
+    public Query.Outcome visitCancelSend(CancelSendContext tree) {
+        return oneRowIf(work.cancel(
+                required((UUID) operand(tree.atom(), SqlType.GUID), ErrorNumbers.BAD_SEND_OPTION, "The delay's id")));
+    }
+
+    @Override
+    public Query.Outcome visitGetGroupState(GetGroupStateContext tree) {
+        Variables.Scalar variable = session.variables().scalar(tree.VARIABLE().getText());
+        Optional<Body> state = work.groupState(group(tree.atom()));
+        variable.set(Conversions.convert(state.orElse(null), SqlType.BYTES, variable.type()), variable.type());
+        return oneRowIf(state.isPresent());
+    }
+
+    @Override
+    public Query.Outcome visitSetGroupState(SetGroupStateContext tree) {
+        work.setGroupState(group(tree.atom()), Optional.ofNullable(MessageClause.bytes(compiler.value(tree.value()))));
         return NO_ROWS;
+    }
+
+    private static Query.Outcome oneRowIf(boolean done) {
+        return new Query.Outcome(done ? 1 : 0, Optional.empty());
     }
 
     @Override
@@ -160,7 +214,7 @@ final class ConversationStatements extends TSqlParserBaseVisitor<Query.Outcome> 
             Variables.Scalar variable = guidVariable(tree.VARIABLE().getText());
             Optional<UUID> group = work.lockNextGroup(database, name, wait);
             variable.set(group.orElse(null), SqlType.GUID);
-            return new Query.Outcome(group.isPresent() ? 1 : 0, Optional.empty());
+            return oneRowIf(group.isPresent());
         }
         ReceiveList list = new ReceiveList(session, tree, queue);
         Receive receive = Receive.from(name).top(list.limit()).waiting(wait);
@@ -259,7 +313,7 @@ final class ConversationStatements extends TSqlParserBaseVisitor<Query.Outcome> 
         return value.as(wanted).get();
     }
 
-    private static <T> T required(@Nullable T value, int number, String what) {
+    static <T> T required(@Nullable T value, int number, String what) {
         if (value == null) {
             throw new BrokerException(number, what + " cannot be NULL.");
         }

@@ -10,7 +10,10 @@ public enum Table {
     MESSAGES(6),
     DEAD_LETTERS(7),
     PREPARED(8),
-    COMMIT_MARKS(9);
+    COMMIT_MARKS(9),
+    DELAYS(10),
+    GROUP_STATES(11),
+    USED_KEYS(12);
 
     private final int code;
 

@@ -242,8 +242,7 @@ public final class BranchTable {
         return branches.values().stream()
                 .filter(branch -> branch.row != null)
                 .flatMap(branch -> branch.transaction().operations.stream())
-                .filter(Operation.Send.class::isInstance)
-                .map(send -> ((Operation.Send) send).parcel())
+                .flatMap(operation -> Stream.ofNullable(operation.outgoing()))
                 .toList();
     }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,8 +154,8 @@ public final class GroupLocks {
         if (!lends) {
             throw new BrokerException(
                     ErrorNumbers.WAITS_FOR_ITSELF,
-                    "Conversation group " + group.id + " of service '" + group.service
-                            + "' is locked by another transaction of"
+                    StringUtils.capitalize(Outcomes.describe(group)) + " is "
+                            + (group.databaseId == 0 ? "held" : "locked") + " by another transaction of"
                             + " this same thread, which cannot end while this one waits. Use the dialog in the outer"
                             + " transaction, for example through message.conversation(), and not from REQUIRES_NEW or a"
                             + " second connection.");

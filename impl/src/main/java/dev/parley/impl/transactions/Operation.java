@@ -6,6 +6,8 @@ import dev.parley.MessageKind;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.dialogs.CatalogImpact;
 import dev.parley.impl.dialogs.Courier;
+import dev.parley.impl.dialogs.Post;
+import dev.parley.impl.queues.Bodies;
 import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
@@ -16,6 +18,7 @@ import dev.parley.impl.queues.QueueState;
 import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
 import dev.parley.impl.store.rows.DeadLetterRow;
+import dev.parley.impl.store.rows.OperationRow;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +30,24 @@ import org.jspecify.annotations.Nullable;
 sealed interface Operation {
 
     /** What operations act on. */
-    record Context(Ledger ledger, Courier courier, DeadLetterBox deadLetters) {}
+    record Context(Ledger ledger, Courier courier, Post post, DeadLetterBox deadLetters) {}
+
+    /** One that knows its own stored form; see {@link PatternOperations}. */
+    non-sealed interface Storable extends Operation {
+        /** Also stores its body, which its parcel owns from here on. */
+        OperationRow.Builder encode(Bodies bodies);
+    }
 
     default void stage(Ledger ledger) {}
 
     default void undo(Transaction transaction, Ledger ledger) {}
 
     void commit(Transaction transaction, Context context);
+
+    /** The message that it sends at the commit, if it sends one. */
+    default @Nullable Parcel outgoing() {
+        return null;
+    }
 
     /** The bytes that count towards the transaction's limit. */
     default long weight() {
@@ -81,7 +95,12 @@ sealed interface Operation {
 
         @Override
         public long weight() {
-            return parcel.size + 200L * senders.size();
+            return parcel.weight(senders.size());
+        }
+
+        @Override
+        public Parcel outgoing() {
+            return parcel;
         }
 
         private void countPending(int change) {
@@ -205,6 +224,7 @@ sealed interface Operation {
         @Override
         public void undo(Transaction transaction, Ledger ledger) {
             endpoint.pendingTimerAt = earlierPending;
+            ledger.stirIfOneWay(endpoint);
         }
 
         @Override
@@ -255,7 +275,7 @@ sealed interface Operation {
 
         @Override
         public long weight() {
-            return parcel.size + 200L + description.getReason().length();
+            return parcel.weight(1) + description.getReason().length();
         }
     }
 

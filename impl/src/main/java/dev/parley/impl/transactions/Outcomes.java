@@ -9,13 +9,13 @@ import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.dialogs.Courier;
+import dev.parley.impl.dialogs.Post;
 import dev.parley.impl.dialogs.Transmitter;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.DeadLetterBox;
-import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Ledger;
-import dev.parley.impl.queues.Parcel;
+import dev.parley.impl.queues.MessageRows;
 import java.util.List;
 import java.util.Objects;
 
@@ -35,13 +35,14 @@ public final class Outcomes {
     public Outcomes(
             Ledger ledger,
             Courier courier,
+            Post post,
             DeadLetterBox deadLetters,
             GroupLocks locks,
             Poison poison,
             MarkTable marks,
             Settings settings) {
         this.marks = marks;
-        context = new Operation.Context(ledger, courier, deadLetters);
+        context = new Operation.Context(ledger, courier, post, deadLetters);
         this.ledger = ledger;
         this.locks = locks;
         this.poison = poison;
@@ -121,7 +122,7 @@ public final class Outcomes {
                         context.deadLetters()
                                 .keepReceived(
                                         take.endpoint(),
-                                        new Parcel(message.type(), message.body(), List.of()),
+                                        MessageRows.parcelOf(message),
                                         "The listener ended the dialog, and then failed." + LogText.DETAIL
                                                 + transaction.failure);
                     }
@@ -187,7 +188,7 @@ public final class Outcomes {
     private void endCompletionWait(Transaction transaction) {
         Objects.requireNonNull(transaction.completionWait).cancel();
         transaction.completionWait = null;
-        transaction.hiddenArrivals.forEach(Endpoint::reveal);
+        transaction.hiddenArrivals.forEach(Runnable::run);
         transaction.hiddenArrivals = List.of();
         transaction.completionActions.forEach(Runnable::run);
         transaction.completionActions = List.of();
@@ -202,9 +203,9 @@ public final class Outcomes {
         transaction.draft = null;
     }
 
-    private static String describe(Group group) {
+    static String describe(Group group) {
         return group.databaseId == 0
-                ? "the lock on the definitions"
+                ? group.service
                 : "conversation group " + group.id + " of service '" + group.service + "'";
     }
 }

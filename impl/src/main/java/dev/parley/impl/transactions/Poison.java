@@ -89,9 +89,16 @@ public final class Poison {
         }
         Queue queue = endpoint.group().queue().definition();
         int failures = endpoint.progress().failures() + 1;
-        if (failures >= FAILURES_TO_POISON
-                && acts(queue, Queue.PoisonAction.DEAD_LETTER)
-                && endpoint.unread() <= MOST_DEAD_LETTERS_AT_ONCE) {
+        boolean givesUp = failures >= FAILURES_TO_POISON && acts(queue, Queue.PoisonAction.DEAD_LETTER);
+        if (givesUp && endpoint.identity().isInbox()) {
+            courier.inboxes()
+                    .keepFirst(
+                            endpoint,
+                            "It failed " + failures + " times in a row in queue '" + queue.schemaName() + "'."
+                                    + LogText.DETAIL + description);
+            return;
+        }
+        if (givesUp && endpoint.unread() <= MOST_DEAD_LETTERS_AT_ONCE) {
             String reason = "Its dialog failed " + failures + " times in a row in queue '" + queue.schemaName() + "'.";
             courier.keepUnread(endpoint, reason + LogText.DETAIL + description);
             endpoint.failureRecorded = true;

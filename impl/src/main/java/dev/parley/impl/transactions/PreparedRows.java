@@ -36,7 +36,10 @@ final class PreparedRows {
                 .setDeliveredMessages(transaction.deliveredMessages)
                 .setDeliveredDialogs(transaction.deliveredDialogs);
         for (Group group : transaction.held) {
-            row.addLockedGroups(Guids.of(group.id));
+            // The other locks are taken again by the operations that need them.
+            if (group.databaseId != 0) {
+                row.addLockedGroups(Guids.of(group.id));
+            }
         }
         for (Operation operation : transaction.operations) {
             row.addOperations(encode(operation, ledger.bodies()));
@@ -45,6 +48,9 @@ final class PreparedRows {
     }
 
     private static OperationRow.Builder encode(Operation operation, Bodies bodies) {
+        if (operation instanceof Operation.Storable storable) {
+            return storable.encode(bodies);
+        }
         OperationRow.Builder row = OperationRow.newBuilder();
         if (operation instanceof Operation.Begin begin) {
             return row.setEndpoint(begin.endpoint().key)
@@ -91,13 +97,13 @@ final class PreparedRows {
         transaction.deliveredMessages = row.getDeliveredMessages();
         transaction.deliveredDialogs = row.getDeliveredDialogs();
         for (Guid id : row.getLockedGroupsList()) {
-            Group group = ledger.group(Guids.toUuid(id));
+            Group group = ledger.groupOrKeys(Guids.toUuid(id));
             if (group != null) {
                 locks.restore(transaction, group);
             }
         }
         for (OperationRow stored : row.getOperationsList()) {
-            Operation operation = decode(stored, transaction, ledger);
+            Operation operation = decode(stored, transaction, ledger, locks);
             if (operation != null) {
                 if (operation instanceof Operation.Begin begin) {
                     locks.restore(transaction, begin.endpoint().group());
@@ -113,7 +119,8 @@ final class PreparedRows {
     }
 
     /** Null for an operation whose endpoint has been dropped since. */
-    private static @Nullable Operation decode(OperationRow row, Transaction transaction, Ledger ledger) {
+    private static @Nullable Operation decode(
+            OperationRow row, Transaction transaction, Ledger ledger, GroupLocks locks) {
         Endpoint endpoint = ledger.endpoints().get(row.getEndpoint());
         return switch (row.getKindCase()) {
             case BEGIN -> new Operation.Begin(ledger.provision(row.getEndpoint(), Identity.of(row.getBegin())));
@@ -131,6 +138,8 @@ final class PreparedRows {
                 new Operation.Keep(
                         row.getDeadLetter(),
                         ledger.bodies().owning(row.getDeadLetter().getContent()));
+            case POST, SCHEDULE, CANCEL, USE_KEY, SET_STATE ->
+                PatternOperations.restore(row, transaction, ledger, locks);
             case KIND_NOT_SET -> throw new IllegalStateException("A prepared transaction holds an unknown operation");
         };
     }

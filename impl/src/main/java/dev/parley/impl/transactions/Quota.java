@@ -27,13 +27,8 @@ public final class Quota {
     }
 
     void checkBody(String type, Body body) {
-        Charset charset = body.charset().orElse(null);
-        // A charset is stored by name.
-        if (charset != null && !Charset.isSupported(charset.name())) {
-            throw new BrokerException(
-                    ErrorNumbers.ILLEGAL_USE,
-                    "The body of this '" + type + "' message is in charset " + charset.name()
-                            + ", which this JVM cannot find by name. Send it as bytes, or in another charset.");
+        if (!hasKnownCharset(body)) {
+            throw unknownCharset("The body of this '" + type + "' message", body);
         }
         if (body.size() > settings.maxBodyBytes()) {
             throw new BrokerException(
@@ -41,6 +36,19 @@ public final class Quota {
                     "The body of this '" + type + "' message has " + body.size() + " bytes, and the limit is "
                             + settings.maxBodyBytes() + ".");
         }
+    }
+
+    /** A charset is stored by name. */
+    static boolean hasKnownCharset(Body body) {
+        Charset charset = body.charset().orElse(null);
+        return charset == null || Charset.isSupported(charset.name());
+    }
+
+    static BrokerException unknownCharset(String what, Body body) {
+        return new BrokerException(
+                ErrorNumbers.ILLEGAL_USE,
+                what + " is in charset " + body.charset().orElseThrow().name()
+                        + ", which this JVM cannot find by name. Give it as bytes, or in another charset.");
     }
 
     boolean fits(Transaction transaction, long added) {
@@ -59,7 +67,8 @@ public final class Quota {
     public long usedBytes() {
         return ledger.messageCount() * MESSAGE_BYTES
                 + ledger.endpoints().size() * ENDPOINT_BYTES
-                + deadLetters.heapBytes();
+                + deadLetters.heapBytes()
+                + ledger.patternBytes();
     }
 
     public long limitBytes() {
@@ -72,11 +81,8 @@ public final class Quota {
     }
 
     private boolean hasHeap(boolean drains) {
-        long used = ledger.messageCount() * MESSAGE_BYTES
-                + ledger.endpoints().size() * ENDPOINT_BYTES
-                + deadLetters.heapBytes();
         long quota = settings.backlogMemoryBytes();
-        return used < (drains ? quota + quota / 10 : quota);
+        return usedBytes() < (drains ? quota + quota / 10 : quota);
     }
 
     /** For statements that add to the backlog. */
@@ -89,7 +95,8 @@ public final class Quota {
                             + " messages, "
                             + ledger.endpoints().size() + " dialog endpoints and "
                             + deadLetters.letters().size()
-                            + " dead letters. Drain the queues, end leaked dialogs, or give the broker more heap.");
+                            + " dead letters, and " + ledger.patternBytes()
+                            + " bytes of delays, group states, keys and headers. Drain the queues, end leaked dialogs, or give the broker more heap.");
         }
         if (!transaction.hasReceived && ledger.journal().isNearlyFull()) {
             throw new BrokerException(

@@ -219,7 +219,9 @@ public final class Receiver {
                 message = endpoint.peek(order)) {
             endpoint.take(message);
             messages.add(message);
-            haul.count(message.bodySize + MESSAGE_OVERHEAD_BYTES);
+            haul.count(message.bodySize
+                    + MESSAGE_OVERHEAD_BYTES
+                    + message.format.envelope().bytes());
         }
         if (!messages.isEmpty()) {
             endpoint.refresh();

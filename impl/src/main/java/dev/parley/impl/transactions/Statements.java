@@ -7,7 +7,10 @@ import dev.parley.DialogError;
 import dev.parley.ErrorNumbers;
 import dev.parley.MessageKind;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.ErrorBodies;
+import dev.parley.impl.broker.OneWayIds;
 import dev.parley.impl.catalog.Contract;
+import dev.parley.impl.catalog.KeyGroups;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.catalog.Service;
@@ -18,6 +21,8 @@ import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.queues.MessageRows;
+import dev.parley.impl.queues.OneWay;
 import dev.parley.impl.queues.Parcel;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,12 +65,7 @@ public final class Statements {
         Lookup lookup = lookup(transaction);
         Service service = lookup.service(database, dialog.fromService());
         lookup.contract(service.databaseId(), dialog.contract());
-        if (dialog.toService().isEmpty() || dialog.toService().length() > MOST_SERVICE_NAME_CHARACTERS) {
-            throw new BrokerException(
-                    ErrorNumbers.BAD_SERVICE_NAME,
-                    "The target service's name must have 1 to " + MOST_SERVICE_NAME_CHARACTERS + " characters, not "
-                            + dialog.toService().length() + ".");
-        }
+        checkTargetName(dialog);
         Duration lifetime = dialog.lifetime().orElse(LONGEST_LIFETIME);
         if (lifetime.toSeconds() < 1 || lifetime.compareTo(LONGEST_LIFETIME) > 0) {
             throw new BrokerException(
@@ -82,19 +82,43 @@ public final class Statements {
         return endpoint.identity().handle();
     }
 
+    static void checkTargetName(Dialog dialog) {
+        if (dialog.toService().isEmpty() || dialog.toService().length() > MOST_SERVICE_NAME_CHARACTERS) {
+            throw new BrokerException(
+                    ErrorNumbers.BAD_SERVICE_NAME,
+                    "The target service's name must have 1 to " + MOST_SERVICE_NAME_CHARACTERS + " characters, not "
+                            + dialog.toService().length() + ".");
+        }
+    }
+
     private Group lockGroupFor(Transaction transaction, Dialog dialog, Service service) {
         UUID related = dialog.relatedConversation().orElse(null);
         Group group = related != null
                 ? lockOpen(transaction, related).group()
-                : ledger.groupFor(dialog.group().orElseGet(ids), service.databaseId(), service.name());
+                : ledger.groupFor(groupId(dialog, service), service.databaseId(), service.name());
         if (!group.belongsTo(service.databaseId(), service.name())) {
-            throw new BrokerException(
-                    ErrorNumbers.GROUP_OF_OTHER_SERVICE,
-                    "A dialog from service '" + service.name() + "' cannot join conversation group " + group.id
-                            + ", which belongs to service '" + group.service + "'.");
+            throw ofOtherService(service, group.id, group.service);
         }
         outcomes.lock(transaction, group);
         return group;
+    }
+
+    /** The group of a key is its service's even while it does not exist. */
+    private UUID groupId(Dialog dialog, Service service) {
+        UUID id = dialog.group().orElse(null);
+        Service owner =
+                id == null ? null : KeyGroups.serviceOf(id, ledger.lookup().catalog());
+        if (id != null && owner != null && owner.id() != service.id()) {
+            throw ofOtherService(service, id, owner.name());
+        }
+        return id != null ? id : ids.get();
+    }
+
+    private static BrokerException ofOtherService(Service service, UUID group, String owner) {
+        return new BrokerException(
+                ErrorNumbers.GROUP_OF_OTHER_SERVICE,
+                "A dialog from service '" + service.name() + "' cannot join conversation group " + group
+                        + ", which belongs to service '" + owner + "'.");
     }
 
     void send(Transaction transaction, List<UUID> handles, Parcel parcel) {
@@ -118,13 +142,17 @@ public final class Statements {
     }
 
     /** SND-2, VAL-7 and OFF-3. */
-    private void checkCanSend(Transaction transaction, Endpoint sender, String type) {
+    void checkCanSend(Transaction transaction, Endpoint sender, String type) {
         Identity from = sender.identity();
         if (!sender.state().canSend() && !isListeners(transaction, sender)) {
             throw new BrokerException(
                     ErrorNumbers.CANNOT_SEND,
-                    "Conversation " + from.handle() + " with '" + from.farService() + "' is in state " + sender.state()
-                            + ", which does not allow SEND. Receive what it still has, and end it.");
+                    from.isInbox()
+                            ? "Conversation " + from.handle() + " brings one-way messages from '" + from.farService()
+                                    + "', which take no reply. Send one of your own, or begin a dialog."
+                            : "Conversation " + from.handle() + " with '" + from.farService() + "' is in state "
+                                    + sender.state()
+                                    + ", which does not allow SEND. Receive what it still has, and end it.");
         }
         Lookup lookup = lookup(transaction);
         Contract contract = lookup.catalog().contract(from.databaseId(), from.contract());
@@ -132,27 +160,7 @@ public final class Statements {
             // Dropping the contract has failed the dialog, so the message will be kept as a dead letter.
             return;
         }
-        Contract.SentBy sentBy = contract.types().get(type);
-        if (sentBy == null) {
-            boolean exists = lookup.catalog().messageType(from.databaseId(), type) != null;
-            throw new BrokerException(
-                    exists ? ErrorNumbers.TYPE_NOT_IN_CONTRACT : ErrorNumbers.UNKNOWN_OBJECT,
-                    (exists
-                                    ? "The message type '" + type + "' is not part of the contract"
-                                    : "There is no message type '" + type + "'")
-                            + " (conversation " + from.handle() + "). Contract '" + contract.name() + "' has: "
-                            + String.join(", ", new TreeSet<>(contract.types().keySet())) + ".");
-        }
-        if (!sentBy.allows(from.initiator())) {
-            throw new BrokerException(
-                    from.initiator() ? ErrorNumbers.TARGET_ONLY_TYPE : ErrorNumbers.INITIATOR_ONLY_TYPE,
-                    "Contract '" + contract.name() + "' lets only the " + (from.initiator() ? "target" : "initiator")
-                            + " send '" + type + "' (conversation " + from.handle() + ").");
-        }
-        if (MessageKind.ofType(type) != MessageKind.APPLICATION) {
-            throw new BrokerException(
-                    ErrorNumbers.TYPE_NOT_IN_CONTRACT, "Only the broker sends messages of type '" + type + "'.");
-        }
+        checkType(lookup, from.databaseId(), contract, from.initiator(), type, from.handle());
         Queue queue = sender.group().queue().definition();
         if (!queue.enabled() && queue.retention()) {
             throw new BrokerException(
@@ -160,6 +168,36 @@ public final class Statements {
                     "Service '" + from.service() + "' cannot send: its queue '" + queue.schemaName()
                             + "' has to retain a copy, and is disabled. Use ALTER QUEUE ... WITH STATUS = ON.");
         }
+    }
+
+    /** @param handle of the sending side, if there is one */
+    static void checkType(
+            Lookup lookup, int databaseId, Contract contract, boolean initiator, String type, @Nullable UUID handle) {
+        Contract.SentBy sentBy = contract.types().get(type);
+        if (sentBy == null) {
+            boolean exists = lookup.catalog().messageType(databaseId, type) != null;
+            throw new BrokerException(
+                    exists ? ErrorNumbers.TYPE_NOT_IN_CONTRACT : ErrorNumbers.UNKNOWN_OBJECT,
+                    (exists
+                                    ? "The message type '" + type + "' is not part of the contract"
+                                    : "There is no message type '" + type + "'")
+                            + on(handle) + ". Contract '" + contract.name() + "' has: "
+                            + String.join(", ", new TreeSet<>(contract.types().keySet())) + ".");
+        }
+        if (!sentBy.allows(initiator)) {
+            throw new BrokerException(
+                    initiator ? ErrorNumbers.TARGET_ONLY_TYPE : ErrorNumbers.INITIATOR_ONLY_TYPE,
+                    "Contract '" + contract.name() + "' lets only the " + (initiator ? "target" : "initiator")
+                            + " send '" + type + "'" + on(handle) + ".");
+        }
+        if (MessageKind.ofType(type) != MessageKind.APPLICATION) {
+            throw new BrokerException(
+                    ErrorNumbers.TYPE_NOT_IN_CONTRACT, "Only the broker sends messages of type '" + type + "'.");
+        }
+    }
+
+    private static String on(@Nullable UUID handle) {
+        return handle == null ? "" : " (conversation " + handle + ")";
     }
 
     void end(Transaction transaction, UUID handle, @Nullable DialogError error) {
@@ -173,7 +211,19 @@ public final class Statements {
                     "An error's description may have " + MOST_DESCRIPTION_CHARACTERS + " characters, not "
                             + error.description().length() + ".");
         }
-        Operation.End end = new Operation.End(lockOpen(transaction, handle), error, false);
+        Endpoint endpoint = lockAny(transaction, handle);
+        if (endpoint == null
+                ? error == null && OneWayIds.isOne(handle)
+                : endpoint.identity().isInbox() && !endpoint.isEnding()) {
+            endInbox(transaction, endpoint, error);
+            return;
+        }
+        // An operator may end a carrier that is stuck, which turns what it holds into dead letters.
+        boolean carrier = endpoint != null
+                && endpoint.identity().isCarrier()
+                && endpoint.identity().initiator();
+        Operation.End end =
+                new Operation.End(carrier && endpoint != null ? endpoint : lockOpen(transaction, handle), error, false);
         if (end.abandoned() > 0 && !quota.fits(transaction, end.weight())) {
             throw new BrokerException(
                     ErrorNumbers.TRANSACTION_TOO_LARGE,
@@ -183,10 +233,30 @@ public final class Statements {
         add(transaction, end);
     }
 
+    /** An inbox goes once it has been read. Ending it by habit must not cost the messages that follow under its key. */
+    private void endInbox(Transaction transaction, @Nullable Endpoint inbox, @Nullable DialogError error) {
+        if (inbox != null && error != null) {
+            add(
+                    transaction,
+                    new Operation.Keep(
+                            DeadLetterBox.describe(
+                                    inbox.identity(),
+                                    true,
+                                    "The receiver of a one-way message ended it with error " + error.code() + ": "
+                                            + error.description()),
+                            new Parcel(MessageKind.ERROR_TYPE, ErrorBodies.encode(error), List.of())));
+        }
+        if (inbox != null && (inbox.progress().timerAt() != 0 || inbox.pendingTimerAt != 0)) {
+            add(transaction, new Operation.Timer(inbox, 0));
+        }
+    }
+
     /** Also takes a side that has ended, and one that is gone: a local one goes at once, and scripts expect a CD row. */
     void endWithCleanup(Transaction transaction, UUID handle) {
         Endpoint endpoint = lockAny(transaction, handle);
-        if (endpoint != null) {
+        if (endpoint != null && endpoint.identity().isInbox() && transaction.hasReceived) {
+            endInbox(transaction, endpoint, null);
+        } else if (endpoint != null) {
             add(transaction, new Operation.End(endpoint, null, true));
         }
     }
@@ -199,7 +269,7 @@ public final class Statements {
                             + timeout.toSeconds() + ".");
         }
         Endpoint endpoint = lockOpen(transaction, handle);
-        if (!endpoint.state().canSend()) {
+        if (!endpoint.state().canSend() && !endpoint.identity().isInbox()) {
             if (isListeners(transaction, endpoint)) {
                 // The EndDialog or the Error is already on its way to the listener, so there is nothing to wait for.
                 return;
@@ -221,6 +291,12 @@ public final class Statements {
 
     void move(Transaction transaction, UUID handle, UUID groupId) {
         Endpoint endpoint = lockOpen(transaction, handle);
+        if (endpoint.identity().key() != null && !groupId.equals(endpoint.group().id)) {
+            throw new BrokerException(
+                    ErrorNumbers.BAD_DESTINATION_GROUP,
+                    "Conversation " + handle
+                            + " brings the messages of a key, which have to stay in that key's group.");
+        }
         Group origin = endpoint.group();
         Group destination = ledger.group(groupId);
         if (destination != null && destination.belongsTo(origin.databaseId, origin.service)) {
@@ -244,14 +320,44 @@ public final class Statements {
     void keepAsDeadLetter(Transaction transaction, QueuedMessage message, String reason) {
         // The listener may have ended the dialog already; its endpoint stays until the commit.
         Endpoint endpoint = ledger.endpoint(message.handle());
-        if (endpoint == null) {
+        if (endpoint == null && !OneWayIds.isOne(message.handle())) {
             throw unknownHandle(message.handle());
         }
         Operation keep = new Operation.Keep(
-                DeadLetterBox.describe(endpoint.identity(), false, reason),
-                new Parcel(message.type(), message.body(), List.of()));
+                DeadLetterBox.describe(endpoint != null ? endpoint.identity() : formerInbox(message), false, reason),
+                MessageRows.parcelOf(message));
         quota.checkSize(transaction, keep.weight());
         add(transaction, keep);
+    }
+
+    /** A receive that committed by itself has taken the inbox with it. */
+    private Identity formerInbox(QueuedMessage message) {
+        UUID id = message.handle();
+        return new Identity(
+                id,
+                id,
+                message.group(),
+                false,
+                ledger.lookup().database(message.database()).id(),
+                message.service(),
+                message.contract(),
+                message.farService(),
+                null,
+                0,
+                message.priority(),
+                0,
+                0,
+                0,
+                null,
+                OneWay.inbox(null));
+    }
+
+    UUID lockGroupOf(Transaction transaction, UUID handle) {
+        Endpoint endpoint = lockAny(transaction, handle);
+        if (endpoint == null || !isOpen(endpoint)) {
+            throw unknownHandle(handle);
+        }
+        return endpoint.group().id;
     }
 
     /** Transactions that change definitions take turns, through a group that has no members. */
@@ -282,14 +388,18 @@ public final class Statements {
 
     static boolean isOpen(Endpoint endpoint) {
         return endpoint.state() != ConversationState.DISCONNECTED_OUTBOUND
-                && !endpoint.identity().isSystem();
+                && !endpoint.identity().isSystem()
+                && !endpoint.identity().isCarrier();
     }
 
     static BrokerException unknownHandle(UUID handle) {
         return new BrokerException(
                 ErrorNumbers.UNKNOWN_HANDLE,
-                "The conversation handle " + handle
-                        + " is not found: this side has ended, its BEGIN DIALOG was rolled back, or it never existed.");
+                OneWayIds.isOne(handle)
+                        ? "Conversation " + handle
+                                + " brought a one-way message, and ended when that was received. Use it in the transaction that receives."
+                        : "The conversation handle " + handle
+                                + " is not found: this side has ended, its BEGIN DIALOG was rolled back, or it never existed.");
     }
 
     void add(Transaction transaction, Operation operation) {

@@ -54,6 +54,9 @@ public final class Transaction implements LockOwner {
     /** The owners that lent it a lock, and get that back. */
     Map<Group, Transaction> lenders = Map.of();
 
+    /** Its latest change of each group's state. */
+    Map<Group, PatternOperations.SetState> states = Map.of();
+
     /** The definitions with its own changes, if it has made any. Also read by its own thread outside the lock. */
     volatile @Nullable Lookup draft;
 
@@ -107,7 +110,7 @@ public final class Transaction implements LockOwner {
     /** Set from a two-phase commit until the other resources are done, or the wait for them has run out. */
     volatile Alarms.@Nullable Alarm completionWait;
 
-    List<Endpoint> hiddenArrivals = List.of();
+    List<Runnable> hiddenArrivals = List.of();
     List<Runnable> completionActions = List.of();
 
     private volatile State state = State.ACTIVE;
@@ -234,8 +237,8 @@ public final class Transaction implements LockOwner {
     }
 
     @Override
-    public void revealAtCompletion(List<Endpoint> hidden) {
-        hiddenArrivals.addAll(hidden);
+    public void revealAtCompletion(List<Runnable> reveals) {
+        hiddenArrivals.addAll(reveals);
     }
 
     private void moveTo(State next) {

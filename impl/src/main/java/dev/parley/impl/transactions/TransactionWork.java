@@ -8,14 +8,19 @@ import dev.parley.ErrorNumbers;
 import dev.parley.OutcomeUnknownException;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
 import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.Owner;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogChange;
+import dev.parley.impl.catalog.KeyGroups;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.dialogs.CatalogImpact;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Parcel;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +29,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,10 +56,73 @@ public final class TransactionWork implements LocalWork {
     @Override
     public void send(List<UUID> handles, String type, Body body) {
         List<UUID> checked = List.copyOf(handles);
-        parts.quota().checkBody(Objects.requireNonNull(type, "type"), body);
-        Parcel parcel = new Parcel(
-                type, body, parts.validator().judge(parts.statements().lookup(transaction), type, body));
+        Parcel parcel = pack(Objects.requireNonNull(type, "type"), body, true);
         run(() -> parts.statements().send(transaction, checked, parcel));
+    }
+
+    @Override
+    public Sent sendOn(List<UUID> handles, Send message) {
+        List<UUID> checked = List.copyOf(handles);
+        return send(message, parcel -> parts.sends().onDialogs(transaction, checked, message, parcel));
+    }
+
+    @Override
+    public Sent sendOneWay(@Nullable String database, Dialog dialog, Send message) {
+        Objects.requireNonNull(dialog, "dialog");
+        return send(message, parcel -> parts.sends().oneWay(transaction, database, dialog, message, parcel));
+    }
+
+    @Override
+    public Sent publish(@Nullable String database, String topic, Send message) {
+        Objects.requireNonNull(topic, "topic");
+        return send(message, parcel -> parts.sends().publish(transaction, database, topic, message, parcel));
+    }
+
+    @Override
+    public boolean cancel(UUID delayId) {
+        Objects.requireNonNull(delayId, "delayId");
+        boolean cancelled = call(() -> parts.sends().cancel(transaction, delayId));
+        if (!cancelled) {
+            awaitWhatWasRead();
+        }
+        return cancelled;
+    }
+
+    @Override
+    public UUID lockGroupOf(UUID handle) {
+        return call(() -> parts.statements().lockGroupOf(transaction, handle));
+    }
+
+    @Override
+    public UUID groupOfKey(@Nullable String database, String service, String key) {
+        return KeyGroups.of(parts.statements().lookup(transaction).service(database, service), key);
+    }
+
+    @Override
+    public Optional<Body> groupState(UUID group) {
+        Objects.requireNonNull(group, "group");
+        GroupStates.Reading reading = call(() -> parts.groupStates().get(transaction, group));
+        parts.ledger().journal().awaitDurable(reading.ticket());
+        return reading.value();
+    }
+
+    @Override
+    public void setGroupState(UUID group, Optional<Body> value) {
+        Objects.requireNonNull(group, "group");
+        Objects.requireNonNull(value, "value");
+        run(() -> parts.groupStates().set(transaction, group, value));
+    }
+
+    @Override
+    public Optional<Owner> ownerOfGroup(UUID group) {
+        Objects.requireNonNull(group, "group");
+        return call(() -> parts.groupStates().ownerOf(transaction, group));
+    }
+
+    @Override
+    public Optional<Owner> ownerOfDelay(UUID delayId) {
+        Objects.requireNonNull(delayId, "delayId");
+        return call(() -> parts.sends().ownerOf(transaction, delayId));
     }
 
     @Override
@@ -231,6 +300,29 @@ public final class TransactionWork implements LocalWork {
             rollback();
             throw e;
         }
+    }
+
+    /** A delayed message is judged when it is due, by the rule that holds then. */
+    private Sent send(Send message, Function<Parcel, Sent> statement) {
+        Parcel parcel =
+                pack(message.type(), message.body(), !Sends.isDelayed(message)).in(Envelope.of(message));
+        Sent sent = call(() -> statement.apply(parcel));
+        if (sent.duplicate()) {
+            awaitWhatWasRead();
+        }
+        return sent;
+    }
+
+    private Parcel pack(String type, Body body, boolean judged) {
+        parts.quota().checkBody(type, body);
+        return new Parcel(
+                type,
+                body,
+                judged ? parts.validator().judge(parts.statements().lookup(transaction), type, body) : List.of());
+    }
+
+    private void awaitWhatWasRead() {
+        parts.ledger().journal().runDurably(() -> {});
     }
 
     private @Nullable Operation operationBefore(int position) {

@@ -16,6 +16,7 @@ import dev.parley.impl.routing.Leg;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One shipment: chosen under the engine's lock, and filled with bodies outside it. */
@@ -77,7 +78,7 @@ final class Cargo {
                         && !isFull();
                 message = message.next()) {
             run.add(message);
-            bytes += message.bodySize;
+            bytes += message.bodySize + message.format.envelope().bytes();
             messages++;
         }
         return run;
@@ -153,6 +154,8 @@ final class Cargo {
         return Piece.Item.newBuilder()
                 .setType(message.format.type())
                 .setCharset(charset == null ? "" : charset.name())
-                .setStamp(message.enqueuedAt);
+                .setStamp(message.enqueuedAt)
+                .setKey(Objects.requireNonNullElse(message.format.envelope().key(), ""))
+                .putAllHeaders(message.format.envelope().headers());
     }
 }

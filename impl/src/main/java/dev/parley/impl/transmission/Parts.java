@@ -1,9 +1,9 @@
 package dev.parley.impl.transmission;
 
 import dev.parley.impl.dialogs.Answers;
+import dev.parley.impl.dialogs.BodyValidator;
 import dev.parley.impl.dialogs.Courier;
 import dev.parley.impl.dialogs.Incoming;
-import dev.parley.impl.dialogs.XmlValidator;
 import dev.parley.impl.queues.EngineLock;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.routing.Lines;
@@ -19,6 +19,6 @@ public record Parts(
         Courier courier,
         Incoming incoming,
         Answers answers,
-        XmlValidator validator,
+        BodyValidator validator,
         Quota quota,
         int maxBodyBytes) {}

@@ -6,12 +6,14 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.ErrorNumbers;
 import dev.parley.MessageKind;
+import dev.parley.Send;
 import dev.parley.impl.broker.Exchange;
 import dev.parley.impl.broker.shipping.Greeting;
 import dev.parley.impl.broker.shipping.Piece;
 import dev.parley.impl.broker.shipping.Receipt;
 import dev.parley.impl.broker.shipping.Shipment;
 import dev.parley.impl.dialogs.Incoming;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Parcel;
 import java.nio.charset.Charset;
@@ -139,9 +141,22 @@ final class Receiving implements Exchange.Inbound {
             }
             Body body = Body.wrap(bytes.toByteArray(), charset);
             parcels.add(new Parcel(
-                    item.getType(), body, parts.validator().judge(parts.ledger().lookup(), item.getType(), body)));
+                            item.getType(),
+                            body,
+                            parts.validator().judge(parts.ledger().lookup(), item.getType(), body))
+                    .in(envelope(piece, item)));
         }
         return new Incoming.Arrival(piece, parcels, null);
+    }
+
+    /** A peer is held to the limits of a sender here. */
+    private static Envelope envelope(Piece piece, Piece.Item item) {
+        if (item.getKey().isEmpty() && item.getHeadersCount() == 0) {
+            return Envelope.NONE;
+        }
+        check(item.getKey().isEmpty() || piece.getOneWay(), "a key on a dialog");
+        Send checked = Send.of(item.getType(), Body.EMPTY).withHeaders(item.getHeadersMap());
+        return Envelope.of(item.getKey().isEmpty() ? checked : checked.withKey(item.getKey()));
     }
 
     private static boolean isName(String name) {

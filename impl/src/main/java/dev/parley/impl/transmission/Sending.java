@@ -225,6 +225,9 @@ final class Sending implements Exchange.Outbound {
 
     /** A receiver must find the rows that the sender wrote, so a commit's messages wait for its other resources. */
     private long limitOf(Leg leg, StoredMessage first) {
+        if (leg.sender.identity().isCarrier()) {
+            return firstHidden(leg.sender, first);
+        }
         LockOwner holder = leg.sender.group().holder();
         if (holder == null || !holder.awaitsCompletion()) {
             return Long.MAX_VALUE;
@@ -237,6 +240,18 @@ final class Sending implements Exchange.Outbound {
             });
         }
         return leg.completedThrough;
+    }
+
+    /** No transaction holds a carrier, so its messages are hidden one by one. Routing holds it back if the first is. */
+    private static long firstHidden(Endpoint carrier, StoredMessage first) {
+        for (StoredMessage message = first;
+                carrier.hasHidden() && message != null && message.sequence - first.sequence <= Cargo.MOST_MESSAGES;
+                message = message.next()) {
+            if (carrier.hides(message)) {
+                return message.sequence;
+            }
+        }
+        return Long.MAX_VALUE;
     }
 
     /** Ties the dialog to one broker before anything is sent, so that a lost answer cannot give it to two (RTE-7). */
@@ -264,6 +279,7 @@ final class Sending implements Exchange.Outbound {
                 .setToService(side.farService())
                 .setContract(side.contract())
                 .setExpiresAt(side.expiresAt())
+                .setOneWay(side.isCarrier())
                 .setPosition(Confirmations.of(sender))
                 .setSequence(first.sequence);
         return (question ? piece : piece.setToBroker(Guids.of(Objects.requireNonNull(side.farBroker())))).build();

@@ -11,8 +11,11 @@ import dev.parley.BrokerConnection;
 import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
+import dev.parley.GroupState;
 import dev.parley.Message;
 import dev.parley.Receive;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.Controls;
 import dev.parley.admin.Definitions;
 import dev.parley.admin.QueuedMessage;
@@ -84,6 +87,46 @@ class PermissionsTest extends OnARemoteBroker {
         sql("CREATE ROUTE Depot WITH SERVICE_NAME = 'depot', ADDRESS = 'TCP://127.0.0.1:" + listening.port() + "'");
         shop.parley().connect().beginDialog(elsewhere);
         assertThat(views().totals().endpoints()).isOne();
+    }
+
+    @Test
+    void oneWaySendsAndPublishesNeedSendAndOnlyTheirSenderMayCancelThem() {
+        sql("CREATE TOPIC news; CREATE SUBSCRIPTION s ON TOPIC news TO SERVICE 'billing'");
+        Send later = Send.of(Dialog.DEFAULT, "later").after(Duration.ofDays(1));
+        BrokerConnection sender = shop.parley().connect();
+        BrokerConnection other = billing.parley().connect();
+        denied(() -> other.sendOneWay(Shop.DIALOG, later));
+        denied(() -> sender.publish("news", later)).hasMessageContaining("GRANT SEND ON TOPIC::[news] TO [shop]");
+        sql("GRANT SEND ON TOPIC::news TO shop");
+
+        for (Sent sent : List.of(sender.sendOneWay(Shop.DIALOG, later), sender.publish("news", later))) {
+            UUID id = sent.delayId().orElseThrow();
+            denied(() -> other.cancel(id));
+            assertThat(sender.cancel(id)).isTrue();
+            assertThat(sender.cancel(id)).isFalse();
+        }
+    }
+
+    @Test
+    void aGroupsStateIsOpenToThoseWhoMayReceiveForItsService() {
+        BrokerConnection receiver = billing.parley().connect();
+        shop.parley()
+                .connect()
+                .sendOneWay(Shop.DIALOG, Send.of(Dialog.DEFAULT, "order").withKey("ann"));
+        Message order = receiver.receive(ORDERS).get(0);
+        order.conversation().end();
+        order.keepAsDeadLetter("for the record");
+        order.groupState().set("paid");
+
+        GroupState foreign = shop.parley().connect().groupState(order.group());
+        denied(foreign::get);
+        denied(foreign::clear);
+        denied(() -> foreign.set("forged"));
+        assertThat(order.groupState().text()).contains("paid");
+        assertThat(receiver.groupState(UUID.randomUUID()).get()).isEmpty();
+        assertRefused(
+                ErrorNumbers.UNKNOWN_GROUP,
+                () -> receiver.groupState(UUID.randomUUID()).set("lost"));
     }
 
     @Test

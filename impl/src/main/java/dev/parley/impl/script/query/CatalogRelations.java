@@ -236,6 +236,7 @@ final class CatalogRelations {
                     case NONE -> "BINARY";
                     case EMPTY -> "EMPTY";
                     case WELL_FORMED_XML, VALID_XML -> "XML";
+                    case WELL_FORMED_JSON -> "JSON";
                 })
                 .column(
                         "xml_collection_id",

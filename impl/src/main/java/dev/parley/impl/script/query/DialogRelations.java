@@ -13,21 +13,27 @@ import static dev.parley.impl.script.values.SqlType.GUID;
 import static dev.parley.impl.script.values.SqlType.INT;
 import static dev.parley.impl.script.values.SqlType.SMALLINT;
 import static dev.parley.impl.script.values.SqlType.SYSNAME;
+import static dev.parley.impl.script.values.SqlType.TEXT;
 import static dev.parley.impl.script.values.SqlType.TINYINT;
 
 import dev.parley.Body;
 import dev.parley.MessageKind;
+import dev.parley.Send;
 import dev.parley.admin.ActivatedReader;
 import dev.parley.admin.ConversationGroup;
+import dev.parley.admin.DelayedMessage;
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.GroupValue;
 import dev.parley.admin.HeldMessage;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
 import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.admin.TopicMonitor;
 import dev.parley.admin.Views;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.Queue;
+import dev.parley.impl.script.values.JsonValues;
 import dev.parley.impl.script.values.SqlType;
 import java.time.Instant;
 import java.util.Locale;
@@ -43,17 +49,30 @@ import org.jspecify.annotations.Nullable;
 final class DialogRelations {
 
     static final Map<String, Function<DialogRelations, Relation<?>>> VIEWS = Map.of(
-            "conversation_endpoints", DialogRelations::endpoints,
-            "conversation_groups", DialogRelations::groups,
-            "transmission_queue", DialogRelations::transmissionQueue,
-            "dm_broker_queue_monitors", DialogRelations::monitors,
-            "dm_broker_activated_tasks", DialogRelations::tasks,
-            "dm_broker_connections", views -> connections());
+            "conversation_endpoints",
+            DialogRelations::endpoints,
+            "conversation_groups",
+            DialogRelations::groups,
+            "transmission_queue",
+            DialogRelations::transmissionQueue,
+            "delayed_messages",
+            DialogRelations::delayed,
+            "conversation_group_states",
+            DialogRelations::groupStates,
+            "dm_broker_topic_monitors",
+            DialogRelations::topics,
+            "dm_broker_queue_monitors",
+            DialogRelations::monitors,
+            "dm_broker_activated_tasks",
+            DialogRelations::tasks,
+            "dm_broker_connections",
+            views -> connections());
 
     /** Pages of messages carry their bodies, so they are kept small. */
     private static final int PAGE = 256;
 
     private static final Instant NEVER = Instant.parse("1900-01-01T00:00:00Z");
+    private static final SqlType KEY = SqlType.nvarchar(Send.MAX_KEY_LENGTH).comparing(true);
     private static final UUID NO_KEY = new UUID(0, 0);
 
     private final Environment session;
@@ -94,7 +113,9 @@ final class DialogRelations {
                         SqlType.of(SqlType.Kind.NCHAR, 2),
                         it -> Relations.validationCode(catalog.messageType(database, it.type())))
                 .column("message_body", BYTES, it -> nullIfEmpty(it.body()))
-                .column("message_enqueue_time", DATETIME, QueuedMessage::enqueuedAt);
+                .column("message_enqueue_time", DATETIME, QueuedMessage::enqueuedAt)
+                .extra("message_key", KEY, QueuedMessage::key)
+                .extra("message_headers", TEXT, it -> JsonValues.objectOf(it.headers()));
     }
 
     private Relation<?> endpoints() {
@@ -162,7 +183,40 @@ final class DialogRelations {
                         "transmission_status",
                         SqlType.nvarchar(4000),
                         it -> it.sender().transmissionStatus())
-                .column("priority", TINYINT, it -> it.sender().priority());
+                .column("priority", TINYINT, it -> it.sender().priority())
+                .extra("message_key", KEY, HeldMessage::key)
+                .extra("message_headers", TEXT, it -> JsonValues.objectOf(it.headers()));
+    }
+
+    private Relation<?> delayed() {
+        return new Relation<DelayedMessage>(pins -> paged(Views::delayed).filter(it -> isHere(it.database())))
+                .column("delay_id", GUID, DelayedMessage::id)
+                .column("due_time", SqlType.DATETIME2, DelayedMessage::dueAt)
+                .column("conversation_handle", GUID, DelayedMessage::handle)
+                .column("from_service_name", FAR_NAME, DelayedMessage::fromService)
+                .column("to_service_name", FAR_NAME, DelayedMessage::toService)
+                .column("service_contract_name", FAR_NAME, DelayedMessage::contract)
+                .column("message_type_name", FAR_NAME, DelayedMessage::type)
+                .column("message_body", BYTES, it -> nullIfEmpty(it.body()))
+                .column("message_key", KEY, DelayedMessage::key)
+                .column("message_headers", TEXT, it -> JsonValues.objectOf(it.headers()));
+    }
+
+    private Relation<?> topics() {
+        return new Relation<TopicMonitor>(pins -> paged(Views::topics))
+                .column("database_id", INT, it -> session.databaseId(it.database()))
+                .column("topic_name", FAR_NAME, TopicMonitor::topic)
+                .column("subscriptions", INT, TopicMonitor::subscriptions)
+                .column("published", BIGINT, TopicMonitor::published)
+                .column("without_subscriber", BIGINT, TopicMonitor::withoutSubscriber);
+    }
+
+    private Relation<?> groupStates() {
+        return new Relation<GroupValue>(pins -> paged(Views::groupStates).filter(it -> isHere(it.database())))
+                .column("conversation_group_id", GUID, GroupValue::group)
+                .column("service_id", INT, it -> idOf(catalog.service(database, it.service())))
+                .column("state", BYTES, GroupValue::value)
+                .column("modify_date", DATETIME, GroupValue::changedAt);
     }
 
     private Relation<?> monitors() {

@@ -3,12 +3,15 @@ package dev.parley.impl.script.query;
 import dev.parley.Body;
 import dev.parley.BrokerException;
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.impl.catalog.KeyGroups;
 import dev.parley.impl.catalog.SchemaName;
+import dev.parley.impl.catalog.Service;
 import dev.parley.impl.script.grammar.TSqlParser.ExpressionContext;
 import dev.parley.impl.script.syntax.ScriptErrors;
 import dev.parley.impl.script.values.Comparisons;
 import dev.parley.impl.script.values.Conversions;
 import dev.parley.impl.script.values.Dates;
+import dev.parley.impl.script.values.JsonValues;
 import dev.parley.impl.script.values.Operation;
 import dev.parley.impl.script.values.SqlType;
 import java.time.LocalDateTime;
@@ -79,6 +82,13 @@ final class Functions {
                                 .flatMap(views -> views.endpoint((UUID) given[0]))
                                 .map(DialogEndpoint::transmissionStatus)
                                 .orElse(""));
+            case "JSON_VALUE" ->
+                strict(
+                        MESSAGE.varying(SqlType.MAX),
+                        texts(2),
+                        given -> JsonValues.scalarAt((String) given[0], (String) given[1]));
+            case "GROUP_OF_KEY" ->
+                strict(SqlType.GUID, texts(2), given -> groupOfKey((String) given[0], (String) given[1]));
             case "DB_ID", "DB_NAME", "OBJECT_ID", "OBJECT_NAME", "OBJECT_SCHEMA_NAME", "SCHEMA_ID", "SCHEMA_NAME" ->
                 metadata();
             case "USER_ID", "DATABASE_PRINCIPAL_ID", "SUSER_ID", "CERT_ID" -> skippedId();
@@ -104,6 +114,15 @@ final class Functions {
             }
             return Conversions.convert(Relation.toValue(body.apply(values)), type, type);
         });
+    }
+
+    private List<Expression> texts(int count) {
+        return values(count, count).stream().map(Expression::asText).toList();
+    }
+
+    private @Nullable UUID groupOfKey(String serviceName, String key) {
+        Service service = session.catalog().service(session.databaseId(null), serviceName);
+        return service == null ? null : KeyGroups.of(service, key);
     }
 
     private void checkCount(int least, int most) {

@@ -28,7 +28,8 @@ final class Relation<T> {
         Optional<Object> of(String column);
     }
 
-    record Column(String name, SqlType type, Function<Object, @Nullable Object> reader) {}
+    /** @param listed whether * stands for it too */
+    record Column(String name, SqlType type, Function<Object, @Nullable Object> reader, boolean listed) {}
 
     private final Function<Pins, Stream<? extends T>> rows;
     private final List<Column> columns = new ArrayList<>();
@@ -38,9 +39,18 @@ final class Relation<T> {
     }
 
     /** Adds a column, whose reader may return the Java API's own types. */
-    @SuppressWarnings("unchecked") // Readers are only given rows of this relation.
     Relation<T> column(String name, SqlType type, Function<? super T, @Nullable Object> reader) {
-        columns.add(new Column(name, type, row -> toValue(reader.apply((T) row))));
+        return add(name, type, reader, true);
+    }
+
+    /** Adds a column that Service Broker lacks. Scripts count on what * gives there, so it has to be named. */
+    Relation<T> extra(String name, SqlType type, Function<? super T, @Nullable Object> reader) {
+        return add(name, type, reader, false);
+    }
+
+    @SuppressWarnings("unchecked") // Readers are only given rows of this relation.
+    private Relation<T> add(String name, SqlType type, Function<? super T, @Nullable Object> reader, boolean listed) {
+        columns.add(new Column(name, type, row -> toValue(reader.apply((T) row)), listed));
         return this;
     }
 

@@ -89,9 +89,12 @@ public final class Relations {
 
     /** The code of a type's validation, padded as its column is. */
     static String validationCode(@Nullable MessageType type) {
-        return type == null || type.validation() == MessageType.Validation.NONE
-                ? "N "
-                : type.validation() == MessageType.Validation.EMPTY ? "E " : "X ";
+        return switch (type == null ? MessageType.Validation.NONE : type.validation()) {
+            case NONE -> "N ";
+            case EMPTY -> "E ";
+            case WELL_FORMED_XML, VALID_XML -> "X ";
+            case WELL_FORMED_JSON -> "J ";
+        };
     }
 
     /** EXECUTE AS, as a principal's id. */

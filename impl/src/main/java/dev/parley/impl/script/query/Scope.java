@@ -65,7 +65,7 @@ final class Scope {
         for (Source source : sources) {
             for (Relation.Column column : source.relation.columns()) {
                 if ((alias == null || alias.equalsIgnoreCase(source.alias))
-                        && (name == null || name.equalsIgnoreCase(column.name()))) {
+                        && (name == null ? column.listed() : name.equalsIgnoreCase(column.name()))) {
                     columnUses++;
                     found.add(new Expression(
                             column.type(),

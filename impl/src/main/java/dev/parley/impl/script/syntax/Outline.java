@@ -131,6 +131,11 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
                 return Content.DEFINITIONS;
             }
             if (token.is(TSqlParser.RECEIVE)
+                    || (previous.is("SEND")
+                            && (token.is("FROM") || token.is("ON"))
+                            && tokens.get(0).is("SEND"))
+                    || (previous.is("CANCEL") && token.is("SEND"))
+                    || (previous.is("GROUP") && token.is("STATE"))
                     || ((token.is(TSqlParser.CONVERSATION) || token.is(TSqlParser.DIALOG))
                             && CONVERSATION_VERBS.contains(previous.word()))) {
                 content = Content.CONVERSATIONS;
@@ -155,7 +160,7 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
         return switch (tokens.get(0).word()) {
             case "DECLARE", "FETCH", "GET", "RECEIVE", "WAITFOR" -> true;
             case "BEGIN", "INSERT", "DELETE" -> at <= 3 && !tokens.get(at - 1).is(TSqlParser.LP);
-            case "EXEC", "EXECUTE" ->
+            case "EXEC", "EXECUTE", "SEND" ->
                 at == 1
                         || (!after.isEmpty()
                                 && (after.get(0).is("OUT") || after.get(0).is("OUTPUT")));

@@ -24,9 +24,9 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 final class StatementParser {
 
     private static final Set<String> COMMAND_VERBS =
-            Words.set("BEGIN BREAK COMMIT CONTINUE DECLARE DELETE END GET GOTO MOVE PRINT RAISERROR RECEIVE "
+            Words.set("BEGIN BREAK CANCEL COMMIT CONTINUE DECLARE DELETE END GET GOTO MOVE PRINT RAISERROR RECEIVE "
                     + "RETURN ROLLBACK SAVE SELECT SEND SET THROW WAITFOR");
-    private static final Set<String> CONVERSATION_VERBS = Words.set("SEND RECEIVE GET MOVE BEGIN END");
+    private static final Set<String> CONVERSATION_VERBS = Words.set("SEND CANCEL RECEIVE GET MOVE BEGIN END");
     private static final Set<String> FOREIGN_PAYLOADS = Words.set("TSQL DATABASE_MIRRORING DATA_MIRRORING SOAP");
     private static final Set<String> FOREIGN_SECURABLES = Words.set(
             "ASSEMBLY CERTIFICATE DATABASE KEY LOGIN ROLE SCHEMA TYPE USER CATALOG STOPLIST GROUP LIST CREDENTIAL");

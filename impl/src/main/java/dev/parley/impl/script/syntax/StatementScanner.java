@@ -158,8 +158,15 @@ final class StatementScanner {
     private boolean startsWithPlainWord(String word, SqlToken previous) {
         SqlToken next = script.peek(1);
         return switch (word) {
-            case "SEND" -> next.is("ON") && script.peek(2).is("CONVERSATION");
-            case "GET", "MOVE" -> next.is("CONVERSATION");
+            case "SEND" ->
+                next.is("ON")
+                        ? script.peek(2).is("CONVERSATION")
+                                || (script.peek(2).is("TOPIC")
+                                        && !script.peek(3).is(TSqlParser.DOT))
+                        : next.is("FROM") && script.peek(2).is("SERVICE");
+            case "CANCEL" -> next.is("SEND");
+            case "GET", "MOVE" ->
+                next.is("CONVERSATION") || (next.is("GROUP") && script.peek(2).is("STATE"));
             case "RECEIVE" ->
                 next.is(TSqlParser.STAR) || next.is(TSqlParser.VARIABLE) || RECEIVED.contains(next.word());
             case "THROW" ->

@@ -16,7 +16,7 @@ final class Words {
                     + "ROLLBACK SAVE SELECT SET SETUSER SHUTDOWN TRUNCATE UPDATE UPDATETEXT USE WAITFOR WHILE WRITETEXT");
 
     /** Words that start a statement where one is due, and may be something else inside one. */
-    static final Set<String> WEAK_VERBS = set("ADD DISABLE ENABLE GET MOVE RECEIVE SEND THROW WITH");
+    static final Set<String> WEAK_VERBS = set("ADD CANCEL DISABLE ENABLE GET MOVE RECEIVE SEND THROW WITH");
 
     static final Set<String> DDL_VERBS = set("CREATE ALTER DROP");
     static final Set<String> PERMISSION_VERBS = set("GRANT DENY REVOKE");

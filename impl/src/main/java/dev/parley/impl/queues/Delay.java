@@ -1,0 +1,105 @@
+package dev.parley.impl.queues;
+
+import dev.parley.impl.broker.OneWayIds;
+import dev.parley.impl.store.rows.ContentRow;
+import dev.parley.impl.store.rows.DelayRow;
+import dev.parley.impl.store.rows.OperationRow;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A message that is not due yet. There may be millions, so it is kept small. {@link DelayTable} changes it. */
+public final class Delay {
+
+    /** The key of its row. */
+    public final long number;
+
+    public final long dueAt;
+
+    /** The key of the sending side, or 0 for a one-way message. */
+    public final long senderKey;
+
+    /** The transaction that has sent it, until that commits. */
+    public @Nullable LockOwner scheduler;
+
+    final long idHigh;
+
+    /** An {@link Origin}, or the {@link Identity} of the sending side. */
+    Object sender;
+
+    @Nullable
+    Format format;
+
+    long bodyId;
+    int bodySize;
+
+    /** By a transaction that has not committed. */
+    boolean cancelled;
+
+    /** Its sender's other resources have not completed. */
+    boolean hidden;
+
+    Delay(UUID id, long dueAt, long senderKey, Object sender) {
+        number = OneWayIds.numberOf(id);
+        idHigh = id.getMostSignificantBits();
+        this.dueAt = dueAt;
+        this.senderKey = senderKey;
+        this.sender = sender;
+    }
+
+    public static Delay of(UUID id, long dueAt, Origin origin) {
+        return new Delay(id, dueAt, 0, origin);
+    }
+
+    public static Delay of(UUID id, long dueAt, Endpoint sender) {
+        return new Delay(id, dueAt, sender.key, sender.identity);
+    }
+
+    /** Without its content, which the {@link DelayTable} gives it when it is stored. */
+    public static Delay of(DelayRow row) {
+        return new Delay(
+                Guids.toUuid(row.getId()),
+                row.getDueAt(),
+                row.getSender().getEndpoint(),
+                row.hasSender() ? Identity.of(row.getSender().getRow()) : Origin.of(row.getOrigin()));
+    }
+
+    public UUID id() {
+        return OneWayIds.of(idHigh, number);
+    }
+
+    public Origin origin() {
+        return sender instanceof Identity side ? Origin.of(side) : (Origin) sender;
+    }
+
+    /** The sending side as it was, or null for a one-way message. */
+    public @Nullable Identity side() {
+        return sender instanceof Identity side ? side : null;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    public boolean isStored() {
+        return format != null;
+    }
+
+    /** Refers to the body of a stored one. */
+    public Parcel parcel() {
+        return new Parcel(Objects.requireNonNull(format), bodyId, bodySize, List.of());
+    }
+
+    public DelayRow toRow(ContentRow content) {
+        DelayRow.Builder row =
+                DelayRow.newBuilder().setId(Guids.of(id())).setDueAt(dueAt).setContent(content);
+        if (sender instanceof Identity side) {
+            row.setSender(
+                    OperationRow.Sender.newBuilder().setEndpoint(senderKey).setRow(side.toRow()));
+        } else {
+            row.setOrigin(origin().toRow());
+        }
+        return row.build();
+    }
+}

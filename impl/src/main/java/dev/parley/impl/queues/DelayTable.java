@@ -1,0 +1,168 @@
+package dev.parley.impl.queues;
+
+import dev.parley.impl.broker.OneWayIds;
+import dev.parley.impl.store.Table;
+import dev.parley.impl.store.rows.ContentRow;
+import dev.parley.impl.store.rows.DelayRow;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The delayed messages. They share one alarm, so however many there are, they cost other deadlines nothing. */
+public final class DelayTable {
+
+    /** With its place in the two trees and in the store's index. */
+    private static final int DELAY_BYTES = 170;
+
+    /** The sending side's identity, which it may be the last to keep. */
+    private static final int SENDER_BYTES = 220;
+
+    private static final int MOST_ORIGINS_SHARED = 10_000;
+
+    private final Journal journal;
+    private final Alarms alarms;
+    private final Bodies bodies;
+    private final Alarms.Alarm alarm = new Alarms.Alarm(this::ring);
+    private final TreeSet<Delay> byNumber = new TreeSet<>(Comparator.comparingLong(delay -> delay.number));
+
+    /** Those that nothing holds back, in the order in which they go. */
+    private final TreeSet<Delay> armed = new TreeSet<>((one, other) ->
+            one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.number, other.number));
+
+    private final ArrayDeque<Delay> due = new ArrayDeque<>();
+    private final Map<Origin, Origin> origins = new HashMap<>();
+    private long heapBytes;
+
+    DelayTable(Journal journal, Alarms alarms, Bodies bodies) {
+        this.journal = journal;
+        this.alarms = alarms;
+        this.bodies = bodies;
+    }
+
+    public long heapBytes() {
+        return heapBytes;
+    }
+
+    /** Finds one that has not committed too. */
+    public @Nullable Delay find(UUID id) {
+        Delay delay = byNumber.ceiling(probe(id));
+        return delay != null && delay.id().equals(id) ? delay : null;
+    }
+
+    /** Those with a higher number, in order. */
+    public Collection<Delay> after(long number) {
+        return Collections.unmodifiableCollection(byNumber.tailSet(probe(OneWayIds.of(0, Math.max(0, number))), false));
+    }
+
+    /** Those whose time has come, to be sent and then deleted before the critical section ends. */
+    public ArrayDeque<Delay> due() {
+        return due;
+    }
+
+    /** Makes it known in memory alone. */
+    public void provision(Delay delay) {
+        if (delay.sender instanceof Origin origin) {
+            if (origins.size() == MOST_ORIGINS_SHARED) {
+                origins.clear();
+            }
+            delay.sender = origins.computeIfAbsent(origin, first -> first);
+        }
+        byNumber.add(delay);
+    }
+
+    /** Stores a provisional one, unless it has been deleted. */
+    public void store(Delay delay, Parcel parcel) {
+        delay.scheduler = null;
+        if (byNumber.contains(delay)) {
+            ContentRow content = bodies.refer(parcel);
+            journal.put(Table.DELAYS, delay.number, delay.toRow(content));
+            apply(delay, content);
+        }
+    }
+
+    public void setCancelled(Delay delay, boolean cancelled) {
+        delay.cancelled = cancelled;
+        rearm(delay);
+    }
+
+    public void setHidden(Delay delay, boolean hidden) {
+        delay.hidden = hidden;
+        rearm(delay);
+    }
+
+    /** Deletes one that is provisional or stored, if it is still there. */
+    public void delete(Delay delay) {
+        if (byNumber.remove(delay) && delay.isStored()) {
+            heapBytes -= bytesOf(delay);
+            journal.delete(Table.DELAYS, delay.number);
+            bodies.release(delay.bodyId);
+            delay.format = null;
+            rearm(delay);
+        }
+    }
+
+    public void deleteAllOf(Set<Integer> databases) {
+        if (!databases.isEmpty()) {
+            byNumber.stream()
+                    .filter(delay -> delay.isStored()
+                            && databases.contains(delay.origin().databaseId()))
+                    .toList()
+                    .forEach(this::delete);
+        }
+    }
+
+    void load(DelayRow row) {
+        Delay delay = Delay.of(row);
+        provision(delay);
+        apply(delay, row.getContent());
+    }
+
+    private void apply(Delay delay, ContentRow content) {
+        delay.format = bodies.format(content);
+        delay.bodyId = content.getBodyId();
+        delay.bodySize = content.getBodySize();
+        heapBytes += bytesOf(delay);
+        rearm(delay);
+    }
+
+    private void rearm(Delay delay) {
+        if (delay.isStored() && !delay.cancelled && !delay.hidden) {
+            armed.add(delay);
+        } else {
+            armed.remove(delay);
+        }
+        setAlarm();
+    }
+
+    /** One for each ring, so that the engine's bound on alarms in a critical section holds for these too. */
+    private void ring() {
+        due.add(Objects.requireNonNull(armed.pollFirst()));
+        setAlarm();
+    }
+
+    private void setAlarm() {
+        if (armed.isEmpty()) {
+            alarm.cancel();
+        } else {
+            alarms.set(alarm, armed.first().dueAt);
+        }
+    }
+
+    private static long bytesOf(Delay delay) {
+        return (long) DELAY_BYTES
+                + (delay.senderKey == 0 ? 0 : SENDER_BYTES)
+                + Objects.requireNonNull(delay.format).envelope().bytes();
+    }
+
+    private static Delay probe(UUID id) {
+        return new Delay(id, 0, 0, id);
+    }
+}

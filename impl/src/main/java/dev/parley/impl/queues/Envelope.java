@@ -1,0 +1,61 @@
+package dev.parley.impl.queues;
+
+import dev.parley.Send;
+import dev.parley.impl.store.rows.ContentRow;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a message has beside its type and its body. Nearly all share {@link #NONE}. */
+public record Envelope(@Nullable String key, Map<String, String> headers) {
+
+    public static final Envelope NONE = new Envelope(null, Map.of());
+
+    /** With the {@link Format} of its own that it costs its message. */
+    private static final int OWN_BYTES = 96;
+
+    private static final int STRING_BYTES = 56;
+
+    public static Envelope of(@Nullable String key, Map<String, String> headers) {
+        return key == null && headers.isEmpty() ? NONE : new Envelope(key, Map.copyOf(headers));
+    }
+
+    public static Envelope of(Send message) {
+        return of(message.key().orElse(null), message.headers());
+    }
+
+    public static Envelope of(ContentRow content) {
+        return of(content.getKey().isEmpty() ? null : content.getKey(), content.getHeadersMap());
+    }
+
+    public boolean isEmpty() {
+        return key == null && headers.isEmpty();
+    }
+
+    public Envelope withKey(@Nullable String newKey) {
+        return Objects.equals(key, newKey) ? this : of(newKey, headers);
+    }
+
+    /** An estimate of its heap, which is also no less than two thirds of its stored size. */
+    public int bytes() {
+        if (isEmpty()) {
+            return 0;
+        }
+        int bytes = OWN_BYTES + bytesOf(key);
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            bytes += bytesOf(header.getKey()) + bytesOf(header.getValue());
+        }
+        return bytes;
+    }
+
+    static int bytesOf(@Nullable String text) {
+        return text == null ? 0 : STRING_BYTES + 2 * text.length();
+    }
+
+    ContentRow.Builder writeTo(ContentRow.Builder content) {
+        if (key != null) {
+            content.setKey(key);
+        }
+        return headers.isEmpty() ? content : content.putAllHeaders(headers);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.parley.impl.queues;
+
+import com.google.protobuf.ByteString;
+import dev.parley.Body;
+import dev.parley.impl.catalog.KeyGroups;
+import dev.parley.impl.store.Table;
+import dev.parley.impl.store.rows.GroupStateRow;
+import dev.parley.impl.store.rows.ValueRow;
+import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The applications' values of conversation groups. One goes with its group's last committed dialog, unless that is a key's. */
+public final class StateTable {
+
+    /** With the group that it may be the last to keep. */
+    private static final int STATE_BYTES = 320;
+
+    /** A value, with the key of its row. */
+    public record State(long key, Body value, long changedAt) {}
+
+    private final Ledger ledger;
+    private final NavigableMap<Long, Group> byKey = new TreeMap<>();
+
+    /** Groups that may have been left with a state and no dialog. */
+    private final ArrayDeque<Group> suspects = new ArrayDeque<>();
+
+    private long heapBytes;
+
+    StateTable(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    public long heapBytes() {
+        return heapBytes;
+    }
+
+    /** The groups that have a state, by its key. */
+    public NavigableMap<Long, Group> groups() {
+        return Collections.unmodifiableNavigableMap(byKey);
+    }
+
+    /** Null removes the value. */
+    public void set(Group group, @Nullable Body value) {
+        State before = group.state;
+        if (value != null) {
+            long key = before != null ? before.key() : ledger.journal().nextId(Journal.Counter.GROUP_STATE);
+            State state = new State(key, value, ledger.alarms().now());
+            ledger.journal()
+                    .put(
+                            Table.GROUP_STATES,
+                            key,
+                            GroupStateRow.newBuilder()
+                                    .setGroup(Guids.of(group.id))
+                                    .setDatabaseId(group.databaseId)
+                                    .setService(group.service)
+                                    .setValue(toRow(value))
+                                    .setChangedAt(state.changedAt())
+                                    .build());
+            apply(group, state);
+            suspect(group);
+        } else if (before != null) {
+            ledger.journal().delete(Table.GROUP_STATES, before.key());
+            apply(group, null);
+            ledger.forgetIfUnused(group);
+        }
+        group.changedIn = ledger.journal().ticket();
+    }
+
+    public void clearWhere(Predicate<Group> condition) {
+        byKey.values().stream().filter(condition).toList().forEach(group -> set(group, null));
+    }
+
+    public static ValueRow toRow(Body value) {
+        return ValueRow.newBuilder()
+                .setData(ByteString.copyFrom(value.buffer()))
+                .setCharset(value.charset().map(Charset::name).orElse(""))
+                .build();
+    }
+
+    public static Body of(ValueRow row) {
+        return Body.wrap(
+                row.getData().toByteArray(), row.getCharset().isEmpty() ? null : Charset.forName(row.getCharset()));
+    }
+
+    void suspect(Group group) {
+        if (group.state != null && group.committedMembers == 0) {
+            suspects.add(group);
+        }
+    }
+
+    /** Waits for the end of the critical section, since one commit may end a group's last dialog and begin another. */
+    void settle() {
+        for (Group group = suspects.poll(); group != null; group = suspects.poll()) {
+            if (group.committedMembers == 0
+                    && KeyGroups.serviceOf(group.id, ledger.lookup().catalog()) == null) {
+                set(group, null);
+            }
+        }
+    }
+
+    void load(long key, GroupStateRow row) {
+        apply(
+                ledger.groupFor(
+                        Guids.toUuid(row.getGroup()),
+                        row.getDatabaseId(),
+                        row.getService().intern()),
+                new State(key, of(row.getValue()), row.getChangedAt()));
+    }
+
+    private void apply(Group group, @Nullable State state) {
+        if (group.state != null) {
+            heapBytes -= STATE_BYTES + group.state.value().size();
+            byKey.remove(group.state.key());
+        }
+        if (state != null) {
+            heapBytes += STATE_BYTES + state.value().size();
+            byKey.put(state.key(), group);
+        }
+        group.state = state;
+    }
+}
