@@ -39,6 +39,9 @@ public final class BrokerServer implements AutoCloseable {
     final Executor threads;
     final int maxRequestBytes;
 
+    /** What one identity's client may have sent in its open transactions. */
+    final long maxOpenBytes;
+
     // Guarded by this object's monitor.
     private final Map<String, ServedSession> sessions = new HashMap<>();
     private final Map<Catalog, Long> versions = new WeakHashMap<>();
@@ -50,6 +53,15 @@ public final class BrokerServer implements AutoCloseable {
      * @param threads runs a task for each connection, and one for each client thread that is at work
      */
     public BrokerServer(Broker broker, int maxBodyBytes, Executor threads) {
+        this(
+                broker,
+                maxBodyBytes,
+                Math.max(Runtime.getRuntime().maxMemory() / 4, 4L * (maxBodyBytes + REQUEST_ALLOWANCE_BYTES)),
+                threads);
+    }
+
+    BrokerServer(Broker broker, int maxBodyBytes, long maxOpenBytes, Executor threads) {
+        this.maxOpenBytes = maxOpenBytes;
         this.broker = broker;
         this.threads = threads;
         maxRequestBytes = maxBodyBytes + REQUEST_ALLOWANCE_BYTES;

@@ -35,9 +35,7 @@ final class Holdings {
         this.server = server;
         this.permissions = permissions;
         this.marks = marks;
-        maxBytes = permissions.isFull()
-                ? Long.MAX_VALUE
-                : Math.max(Runtime.getRuntime().maxMemory() / 4, 4L * server.maxRequestBytes);
+        maxBytes = permissions.isFull() ? Long.MAX_VALUE : server.maxOpenBytes;
     }
 
     synchronized ServedTransaction open(long id, ServedTransaction.@Nullable Origin origin) {

@@ -10,6 +10,7 @@ import dev.parley.BrokerConnection;
 import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
+import dev.parley.TransactionRolledBackException;
 import dev.parley.impl.client.Shop;
 import dev.parley.impl.network.Channel;
 import dev.parley.impl.network.Purpose;
@@ -82,6 +83,56 @@ class ClientLimitsTest extends OnARemoteBroker {
     }
 
     @Test
+    void aClientHasALimitedNumberOfThreads() throws Exception {
+        try (Channel channel = greet()) {
+            for (int thread = 1; thread <= Lanes.MAX_THREADS + 1; thread++) {
+                Request.Builder opening = Request.newBuilder()
+                        .setThread(thread)
+                        .setSubject(thread)
+                        .setOpens(true);
+                channel.write(Frame.newBuilder()
+                        .addRequests(opening.setNumber(thread > Lanes.MAX_THREADS ? 1 : 0))
+                        .build());
+            }
+
+            assertThat(Frame.parseFrom(channel.read())
+                            .getReplies(0)
+                            .getRefusal()
+                            .getMessage())
+                    .contains("2048 threads");
+        }
+    }
+
+    @Test
+    void openTransactionsTogetherHoldALimitedNumberOfBytes() {
+        Client client = client("shop");
+        Body third = Body.of(new byte[Listening.MAX_OPEN_BYTES / 3]);
+        List<BrokerConnection> open = List.of(client.transaction(), client.transaction(), client.transaction());
+        open.get(0).beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, third);
+        open.get(1).beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, third);
+
+        assertRefused(
+                        ErrorNumbers.CLIENT_LIMIT,
+                        () -> open.get(2).beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, third))
+                .isInstanceOf(TransactionRolledBackException.class);
+        open.get(0).commit();
+        open.get(1).beginDialog(Shop.DIALOG).send(Dialog.DEFAULT, third);
+        open.get(1).commit();
+
+        assertThat(views().queue(Shop.ORDERS).depth()).isEqualTo(3);
+    }
+
+    private Channel greet() throws IOException {
+        Channel channel = listening.dial("shop", Purpose.CLIENT, listening.port());
+        channel.write(Hello.newBuilder()
+                .setVersion(Connection.VERSION)
+                .setClient(UUID.randomUUID().toString())
+                .build());
+        channel.read();
+        return channel;
+    }
+
+    @Test
     void aMalformedCallIsRefused() throws Exception {
         Connection connection = connect("shop", UUID.randomUUID());
         UUID handle = Shop.order(local);
@@ -125,12 +176,7 @@ class ClientLimitsTest extends OnARemoteBroker {
                 Frame.newBuilder()
                         .addRequests(Request.newBuilder().setCalls(ByteString.copyFrom(new byte[18 << 20])))
                         .build())) {
-            try (Channel channel = listening.dial("shop", Purpose.CLIENT, listening.port())) {
-                channel.write(Hello.newBuilder()
-                        .setVersion(Connection.VERSION)
-                        .setClient(UUID.randomUUID().toString())
-                        .build());
-                channel.read();
+            try (Channel channel = greet()) {
                 assertThatThrownBy(() -> {
                             channel.write(frame);
                             channel.read();
