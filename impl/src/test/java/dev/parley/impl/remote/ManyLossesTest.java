@@ -40,7 +40,7 @@ class ManyLossesTest extends OnARemoteBroker {
         List<Future<?>> senders = new ArrayList<>();
         for (int sender = 0; sender < SENDERS; sender++) {
             UUID dialog = dialogs.get(sender);
-            Completion how = Completion.values()[sender % 3];
+            Completion how = List.of(Completion.values()).get(sender % 3);
             senders.add(threads.submit(() -> {
                 for (int number = 0; number < MESSAGES; ) {
                     if (send(client, how, dialog, String.valueOf(number))) {
