@@ -55,7 +55,7 @@ public interface Controls {
 
     /**
      * Ends the next idle sides that match. A side is idle if no transaction holds it, and it has no timer and no
-     * application message that is unread or waits to be sent. So no application message is lost.
+     * application message that is unread, held or delayed. So no application message is lost.
      *
      * @param progress from {@link Monitoring#countIdleDialogs} with the same filter, or from the last step
      */

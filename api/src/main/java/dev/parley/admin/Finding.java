@@ -83,7 +83,9 @@ public record Finding(
         /** Messages were kept as dead letters. */
         DEAD_LETTERS,
         /** Messages were sent with a delay that has not run out. */
-        DELAYED
+        DELAYED,
+        /** A topic has no subscription. */
+        NO_SUBSCRIBER
     }
 
     /**

@@ -20,11 +20,11 @@ public record Subject(Kind kind, String name) {
     public enum Kind {
         /** There is no name. */
         INSTANCE,
-        /** The services of this name in all databases, and the messages that wait to be sent to that name. */
+        /** The services or topics of this name in all databases, and the messages that wait to be sent to that name. */
         SERVICE,
         /** A queue's name of up to three parts. */
         QUEUE,
-        /** A handle, a conversation id or a conversation group's id. */
+        /** A handle, a conversation id, a conversation group's id, or a delayed message's id. */
         CONVERSATION,
         /** A conversation if the name is an id; or else the service, the queue, or both, that have the name. */
         ANY

@@ -54,7 +54,7 @@ final class ControlAdmin implements Controls {
         return step(
                 engine,
                 engine.ledger.endpoints(),
-                Filters.of(engine, filter).and(IdleDialogs::isIdle),
+                Filters.of(engine, filter).and(side -> IdleDialogs.isIdle(engine.ledger, side)),
                 progress,
                 chosen -> {
                     IdleDialogs.end(engine.transactions, List.copyOf(chosen.values()), ending);

@@ -22,6 +22,7 @@ final class Filters {
             Identity side = endpoint.identity();
             return endpoint.isLive()
                     && !side.isSystem()
+                    && !side.isCarrier()
                     && side.createdAt() <= createdBy
                     && (database == 0 || database == side.databaseId())
                     && allows(filter.service(), side.service())

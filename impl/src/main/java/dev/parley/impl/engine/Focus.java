@@ -11,6 +11,9 @@ import dev.parley.impl.catalog.NearNames;
 import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.catalog.Route;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.catalog.Topic;
+import dev.parley.impl.catalog.TopicSubscription;
+import dev.parley.impl.queues.Delay;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Guids;
@@ -41,10 +44,12 @@ record Focus(
         String description,
         List<Database> databases,
         List<Service> services,
+        List<Topic> topics,
         List<Queue> queues,
         Predicate<Endpoint> sides,
         Predicate<Endpoint> senders,
         Predicate<DeadLetterRow> letters,
+        Predicate<Delay> delays,
         Duration briefestLock) {
     private static final Duration BRIEF = Duration.ofSeconds(1);
 
@@ -57,10 +62,12 @@ record Focus(
                         "the instance",
                         catalog.all(Database.class),
                         catalog.all(Service.class),
+                        catalog.all(Topic.class),
                         catalog.all(Queue.class),
                         side -> true,
                         side -> true,
                         letter -> true,
+                        delay -> true,
                         BRIEF);
             case SERVICE -> named(engine, lookup, name, null);
             case QUEUE -> services(lookup, null, lookup.queue(null, name));
@@ -74,8 +81,9 @@ record Focus(
 
     /** A service need not exist here: it may be misspelt, or in another instance. */
     private static Focus named(Engine engine, Lookup lookup, String name, @Nullable Queue queue) {
-        boolean isService =
-                !lookup.servicesNamed(name).isEmpty() || (queue == null && isAddressed(engine, lookup, name));
+        boolean isService = !lookup.servicesNamed(name).isEmpty()
+                || !topicsNamed(lookup, name).isEmpty()
+                || (queue == null && isAddressed(engine, lookup, name));
         if (!isService && queue == null) {
             List<String> names = Stream.concat(
                             lookup.catalog().all(Service.class).stream(), lookup.catalog().all(Queue.class).stream())
@@ -87,6 +95,12 @@ record Focus(
                             + NearNames.hint(name, names));
         }
         return services(lookup, isService ? name : null, queue);
+    }
+
+    private static List<Topic> topicsNamed(Lookup lookup, @Nullable String name) {
+        return lookup.catalog().all(Topic.class).stream()
+                .filter(topic -> topic.name().equals(name))
+                .toList();
     }
 
     private static boolean isAddressed(Engine engine, Lookup lookup, String service) {
@@ -112,13 +126,17 @@ record Focus(
     }
 
     private static Focus services(Lookup lookup, @Nullable String name, @Nullable Queue queue) {
+        List<Topic> topics = topicsNamed(lookup, name);
+        Set<String> names = topics.stream()
+                .flatMap(topic -> lookup.subscriptionsTo(topic).stream())
+                .map(TopicSubscription::toService)
+                .collect(Collectors.toCollection(HashSet::new));
+        Stream.ofNullable(name).forEach(names::add);
         List<Service> services = lookup.catalog().all(Service.class).stream()
-                .filter(service ->
-                        service.name().equals(name) || lookup.queueOf(service).equals(queue))
+                .filter(service -> names.contains(service.name())
+                        || lookup.queueOf(service).equals(queue))
                 .toList();
-        Set<String> names = Stream.concat(
-                        Stream.ofNullable(name), services.stream().map(Service::name))
-                .collect(Collectors.toSet());
+        services.forEach(service -> names.add(service.name()));
         List<Queue> queues = Stream.concat(
                         Stream.ofNullable(queue), services.stream().map(lookup::queueOf))
                 .distinct()
@@ -128,16 +146,20 @@ record Focus(
                 && queueIds.contains(side.group().queue().definition().id());
         return new Focus(
                 Stream.concat(
-                                Stream.ofNullable(name).map(service -> "service '" + service + "'"),
+                                Stream.ofNullable(name)
+                                        .map(service -> (topics.isEmpty() ? "service '" : "topic '") + service + "'"),
                                 Stream.ofNullable(queue).map(Queue::describe))
                         .collect(Collectors.joining(" and ")),
                 databases(lookup, queues.stream().map(Queue::databaseId)),
                 services,
+                topics,
                 queues,
                 sides,
                 sides.or(side -> names.contains(side.identity().farService())
                         || (side.hasHeld() && isMisspelt(lookup, side, names))),
                 letter -> names.contains(letter.getFromService()) || names.contains(letter.getToService()),
+                delay -> names.contains(delay.origin().service())
+                        || names.contains(delay.origin().toService()),
                 BRIEF);
     }
 
@@ -178,7 +200,13 @@ record Focus(
             engine.lock.run(() -> sides.forEach(include));
         }
         Predicate<DeadLetterRow> letters = letter -> dialogs.contains(letter.getConversationId());
-        if (groups.isEmpty() && new Surveys(engine).deadLetters(letters).isEmpty()) {
+        Predicate<Delay> delays = delay -> delay.id().equals(id)
+                || (delay.side() != null
+                        && dialogs.contains(Guids.of(delay.side().conversationId())));
+        Surveys surveys = new Surveys(engine);
+        if (groups.isEmpty()
+                && surveys.deadLetters(letters).isEmpty()
+                && surveys.delayed(delays).isEmpty()) {
             throw new BrokerException(
                     ErrorNumbers.UNKNOWN_HANDLE,
                     "No dialog or group has the id " + id
@@ -190,10 +218,12 @@ record Focus(
                 (isGroup ? "conversation group " : "conversation ") + id,
                 databases(lookup, databases.stream()),
                 List.of(),
+                List.of(),
                 List.copyOf(queues),
                 inGroups,
                 inGroups,
                 letters,
+                delays,
                 Duration.ZERO);
     }
 

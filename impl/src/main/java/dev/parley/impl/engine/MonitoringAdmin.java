@@ -87,6 +87,7 @@ final class MonitoringAdmin implements Monitoring {
                         lookup,
                         focus.databases(),
                         focus.services(),
+                        focus.topics(),
                         queues,
                         failing,
                         surveys.held(focus.senders()),
@@ -94,6 +95,7 @@ final class MonitoringAdmin implements Monitoring {
                                 now - focus.briefestLock().toMillis(), inFocus)),
                         surveys.leaks(focus.sides(), attended, now),
                         surveys.deadLetters(focus.letters()),
+                        surveys.delayed(focus.delays()),
                         engine.lock.call(engine.readings::load),
                         listener.get()));
     }
@@ -196,7 +198,9 @@ final class MonitoringAdmin implements Monitoring {
     public Bulk countIdleDialogs(DialogFilter filter) {
         Engine engine = engines.get();
         return count(
-                engine, engine.ledger.endpoints(), Filters.of(engine, filter).and(IdleDialogs::isIdle));
+                engine,
+                engine.ledger.endpoints(),
+                Filters.of(engine, filter).and(side -> IdleDialogs.isIdle(engine.ledger, side)));
     }
 
     @Override

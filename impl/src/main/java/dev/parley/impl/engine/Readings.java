@@ -67,12 +67,14 @@ final class Readings {
                 lookup,
                 lookup.catalog().all(Database.class),
                 List.of(),
+                List.of(),
                 queues,
                 failures,
                 held.get(instance.holding() <= Sweep.STEP),
                 instance.longLocks(),
                 List.of(),
                 instance.dead(),
+                Optional.empty(),
                 instance.load(),
                 listener);
         return new Status(

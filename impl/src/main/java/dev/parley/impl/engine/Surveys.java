@@ -6,6 +6,7 @@ import dev.parley.admin.Monitoring;
 import dev.parley.admin.TransmissionBacklog;
 import dev.parley.impl.monitoring.Facts;
 import dev.parley.impl.queues.DeadLetterBox;
+import dev.parley.impl.queues.Delay;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Identity;
@@ -151,7 +152,7 @@ final class Surveys {
             StoredMessage notice = side.peek(Slot.LISTENER_ORDER);
             long since = notice == null ? side.identity().createdAt() : notice.enqueuedAt;
             if (now - since >= (over ? Facts.PATIENCE.toMillis() : OPEN_TOO_LONG_MILLIS)
-                    && IdleDialogs.isIdle(side)
+                    && IdleDialogs.isIdle(engine.ledger, side)
                     && (notice == null
                             || !attended.contains(
                                     side.group().queue().definition().id()))
@@ -168,6 +169,17 @@ final class Surveys {
         return oldestFirst(tallies)
                 .map(tally -> new Facts.Leak(tally.dialogs, tally.oldest()))
                 .toList();
+    }
+
+    Optional<Facts.Delayed> delayed(Predicate<Delay> matters) {
+        Tally<Integer> tally = new Tally<>();
+        Sweep.delays(engine, delay -> {
+            if (delay.isStored() && matters.test(delay)) {
+                tally.add(delay.dueAt, 1, () -> delay.origin().databaseId());
+            }
+        });
+        return Optional.ofNullable(tally.oldest)
+                .map(database -> new Facts.Delayed(tally.messages, Instant.ofEpochMilli(tally.oldestAt), database));
     }
 
     Optional<Facts.Dead> deadLetters(Predicate<DeadLetterRow> matters) {

@@ -3,6 +3,7 @@ package dev.parley.impl.engine;
 import dev.parley.admin.Monitoring;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
+import dev.parley.impl.queues.Delay;
 import dev.parley.impl.queues.Endpoint;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -74,6 +75,24 @@ final class Sweep {
         });
         if (!done) {
             all(engine, engine.ledger.endpoints(), (key, endpoint) -> visitor.accept(endpoint));
+        }
+    }
+
+    /** Senders cannot keep ahead of it for long, since visiting a delay is far cheaper than storing one. */
+    static void delays(Engine engine, Consumer<Delay> visitor) {
+        long position = 0;
+        while (position != DONE) {
+            long from = position;
+            position = engine.lock.call(() -> {
+                int visited = 0;
+                for (Delay delay : engine.ledger.delays().after(from)) {
+                    visitor.accept(delay);
+                    if (++visited == STEP) {
+                        return delay.number;
+                    }
+                }
+                return DONE;
+            });
         }
     }
 

@@ -10,6 +10,7 @@ import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.catalog.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,12 +30,14 @@ public record Facts(
         Lookup lookup,
         List<Database> databases,
         List<Service> services,
+        List<Topic> topics,
         List<QueueStatus> queues,
         Map<Integer, Failing> failing,
         List<Held> held,
         List<LockHolder> locks,
         List<Leak> leaks,
         Optional<Dead> dead,
+        Optional<Delayed> delayed,
         Load load,
         Optional<ListenerState> listener) {
     /** How long something that is normal in itself may last before it is a warning. */
@@ -57,6 +60,9 @@ public record Facts(
     public record Leak(long sides, DialogEndpoint oldest) {
         public static final Duration OPEN_TOO_LONG = Duration.ofDays(1);
     }
+
+    /** The database is that of the one which is due first. */
+    public record Delayed(long count, Instant nextDueAt, int databaseId) {}
 
     public record Dead(long count, Instant newestAt, String newestReason, List<Refusal> refusals) {}
 

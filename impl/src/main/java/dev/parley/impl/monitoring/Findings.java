@@ -48,6 +48,7 @@ public final class Findings {
                         facts.queues().stream().flatMap(queue -> new QueueFindings(facts, queue, exceptions).all()),
                         facts.locks().stream().map(holder -> LockFindings.of(facts, holder)),
                         ContractFindings.of(facts),
+                        PostFindings.of(facts),
                         facts.leaks().stream().map(leak -> LeakFindings.of(facts, leak)))
                 .flatMap(Function.identity())
                 .filter(finding -> !cures.contains(finding.command()));

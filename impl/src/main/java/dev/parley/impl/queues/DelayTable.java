@@ -39,6 +39,10 @@ public final class DelayTable {
 
     private final ArrayDeque<Delay> due = new ArrayDeque<>();
     private final Map<Origin, Origin> origins = new HashMap<>();
+
+    /** How many stored ones each side of a dialog has sent, by its key. */
+    private final Map<Long, Integer> bySender = new HashMap<>();
+
     private long heapBytes;
 
     DelayTable(Journal journal, Alarms alarms, Bodies bodies) {
@@ -49,6 +53,10 @@ public final class DelayTable {
 
     public long heapBytes() {
         return heapBytes;
+    }
+
+    public boolean hasAnyFrom(Endpoint sender) {
+        return bySender.containsKey(sender.key);
     }
 
     /** Finds one that has not committed too. */
@@ -102,6 +110,7 @@ public final class DelayTable {
     public void delete(Delay delay) {
         if (byNumber.remove(delay) && delay.isStored()) {
             heapBytes -= bytesOf(delay);
+            bySender.computeIfPresent(delay.senderKey, (key, count) -> count == 1 ? null : count - 1);
             journal.delete(Table.DELAYS, delay.number);
             bodies.release(delay.bodyId);
             delay.format = null;
@@ -130,6 +139,9 @@ public final class DelayTable {
         delay.bodyId = content.getBodyId();
         delay.bodySize = content.getBodySize();
         heapBytes += bytesOf(delay);
+        if (delay.senderKey != 0) {
+            bySender.merge(delay.senderKey, 1, Integer::sum);
+        }
         rearm(delay);
     }
 

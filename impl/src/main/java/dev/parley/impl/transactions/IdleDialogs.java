@@ -3,6 +3,7 @@ package dev.parley.impl.transactions;
 import dev.parley.MessageKind;
 import dev.parley.admin.Controls;
 import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
 import java.util.List;
@@ -11,13 +12,14 @@ import java.util.List;
 public final class IdleDialogs {
     private IdleDialogs() {}
 
-    public static boolean isIdle(Endpoint side) {
+    public static boolean isIdle(Ledger ledger, Endpoint side) {
         // An EndDialog is the last of its lane, so the first message tells whether there is anything else.
         StoredMessage first = side.first(Slot.ORDINARY);
         return side.isLive()
                 && Statements.isOpen(side)
                 && side.group().holder() == null
                 && !side.hasHeld()
+                && !ledger.delays().hasAnyFrom(side)
                 && side.progress().timerAt() == 0
                 && side.first(Slot.TIMERS) == null
                 && (first == null || first.format.kind() != MessageKind.APPLICATION);

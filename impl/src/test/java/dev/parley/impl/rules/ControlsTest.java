@@ -7,6 +7,8 @@ import dev.parley.ConversationState;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.Bulk;
 import dev.parley.admin.Controls;
 import dev.parley.admin.Controls.Ending;
@@ -92,6 +94,24 @@ class ControlsTest extends BrokerFixture {
                 .extracting(DialogEndpoint::handle)
                 .containsExactly(unread, timed, locked, surprised, held, young);
         assertThat(state(orphan)).isEqualTo(ConversationState.CONVERSING);
+    }
+
+    @Test
+    void aSideIsNotIdleUntilItsDelayedMessagesHaveGone() {
+        UUID side = established();
+        Sent cancelled = side(side).send(Send.of(DEFAULT, "never").after(ofHours(9)));
+        side(side).send(Send.of(DEFAULT, "later").after(ofHours(1)));
+        broker.sendOneWay(Dialog.from("shop").to("nowhere"), Send.of(DEFAULT, "on the broker's own dialog"));
+        DialogFilter initiators = DialogFilter.ANY.ofService("shop");
+        restart();
+        advance(ofHours(1));
+        assertThat(monitoring().countIdleDialogs(initiators).matched()).isZero();
+
+        broker.cancel(cancelled.delayId().orElseThrow());
+        assertThat(monitoring().countIdleDialogs(initiators).matched()).isEqualTo(1);
+        assertThat(monitoring().dialogs(initiators, ALL).rows())
+                .extracting(DialogEndpoint::handle)
+                .containsExactly(side);
     }
 
     @Test

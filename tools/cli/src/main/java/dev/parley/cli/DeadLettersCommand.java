@@ -19,6 +19,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,9 @@ final class DeadLettersCommand extends OperatorCommand {
                                 + letter.toService() + "'");
                         screen.line("Conversation  " + letter.conversationId() + " on contract '" + letter.contract()
                                 + "'");
+                        letter.key().ifPresent(key -> screen.line("Key           " + key));
+                        new TreeMap<>(letter.headers())
+                                .forEach((name, value) -> screen.line("Header        " + name + ": " + value));
                         screen.line("Reason");
                         screen.block("  ", letter.reason());
                         screen.line("Body, " + letter.body());

@@ -18,7 +18,8 @@ final class DiagnoseCommand extends OperatorCommand {
     @Parameters(
             paramLabel = "TARGET",
             arity = "0..1",
-            description = "A service, a queue, a handle, a conversation id or a group. Default: the whole instance.")
+            description =
+                    "A service, a queue, a topic, a handle, a conversation id or a group. Default: the whole instance.")
     @Nullable
     String target;
 

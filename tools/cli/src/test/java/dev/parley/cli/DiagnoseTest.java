@@ -9,6 +9,8 @@ import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.Message;
 import dev.parley.Receive;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.Finding;
 import dev.parley.admin.Finding.Cause;
@@ -338,6 +340,36 @@ class DiagnoseTest extends OnARunningBroker {
         cure(Cause.HELD, order.handle());
         assertThat(engine.views().totals().heldMessages()).isZero();
         assertThat(parley("dead-letters").out()).contains("warehouse");
+    }
+
+    @Test
+    void aDelayIsNamedForItsServiceItsDialogAndItsId() throws Exception {
+        Conversation order = send(DIALOG);
+        Sent sent = order.send(Send.of(Dialog.DEFAULT, "later").after(A_WHILE));
+        for (Object subject : List.of("depot", order.handle(), sent.delayId().orElseThrow())) {
+            assertThat(only(Cause.DELAYED, subject).explanation()).contains("1 message", "due in 5 min");
+        }
+        assertThat(shell(printedCommand(Cause.DELAYED, "depot")).out())
+                .containsIgnoringCase(sent.delayId().orElseThrow().toString());
+        assertThat(health()).isEmpty();
+        advance(A_WHILE.plusMillis(1));
+        assertThat(findings("depot")).extracting(Finding::cause).containsExactly(Cause.NO_BEAN);
+    }
+
+    @Test
+    void aTopicIsDiagnosedThroughItsSubscribers() throws Exception {
+        sql("CREATE TOPIC Prices ON CONTRACT [DEFAULT]");
+        assertThat(only(Cause.NO_SUBSCRIBER, "Prices").explanation()).contains("is dropped");
+
+        sql("CREATE SUBSCRIPTION ForDepot ON TOPIC Prices TO SERVICE 'depto'");
+        broker.publish("Prices", Send.of(Dialog.DEFAULT, "one").withKey("k"));
+        broker.publish("Prices", Send.of(Dialog.DEFAULT, "two").withKey("k"));
+        assertThat(only(Cause.MISSPELT_SERVICE, "Prices").explanation()).contains("2 messages");
+        cure(Cause.MISSPELT_SERVICE, "Prices");
+        advance(A_WHILE);
+        assertThat(findings("Prices")).extracting(Finding::cause).containsExactly(Cause.NO_BEAN);
+        assertThat(parley("end-dialogs", "--yes").out()).startsWith("No idle side");
+        assertThat(receive("DepotQueue")).containsExactly("one", "two");
     }
 
     @Test
