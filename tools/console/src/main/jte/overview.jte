@@ -4,7 +4,7 @@
 @param Visit visit
 @param StatusPages.Overview page
 !{var status = page.status(); var totals = status.totals(); var reasons = status.health().reasons(); int shown = Math.min(3, reasons.size());}
-@template.parts.layout(visit = visit, title = "Overview", section = "", body = @`
+@template.parts.layout(visit = visit, title = "Overview", section = "overview", body = @`
   <div id="overview" data-live>
     <p class="banner ${reasons.isEmpty() ? "good" : "warn"}">
       <b>${reasons.isEmpty() ? "Healthy." : "Needs attention."}</b>

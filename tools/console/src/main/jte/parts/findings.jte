@@ -15,7 +15,8 @@
       </div>
       <p>${finding.explanation()}</p>
       @if(!brief)
-        <p class="quiet">${finding.advice()}</p>
+        <p class="quiet">${finding.advice().lines().findFirst().orElse("")}</p>
+        @for(var command : finding.advice().lines().skip(1).toList())<pre>${command.strip()}</pre>@endfor
         @if(!finding.command().isEmpty())<pre>${finding.commandLine()}</pre>@endif
       @endif
     </article>

@@ -11,7 +11,7 @@
     <div class="side">
       <nav aria-label="Pages">
         @template.parts.brand(visit)
-        @template.parts.section(visit, section, "", "Overview")
+        @template.parts.section(visit, section, "overview", "Overview")
         @template.parts.section(visit, section, "diagnosis", "Why is it stuck?")
         @template.parts.section(visit, section, "queues", "Queues")
         @template.parts.section(visit, section, "services", "Services")

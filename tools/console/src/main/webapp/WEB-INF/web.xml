@@ -67,6 +67,12 @@
     <location>/problem</location>
   </error-page>
 
+  <!-- Liberty does not take the page above for its own refusals. -->
+  <error-page>
+    <error-code>403</error-code>
+    <location>/problem</location>
+  </error-page>
+
   <session-config>
     <session-timeout>30</session-timeout>
     <cookie-config>

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.Serial;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 
 /** Takes the tests' orders. */
@@ -47,11 +48,8 @@ public class SceneServlet extends HttpServlet {
             case "/mend" -> Billing.FAILING.remove(given.apply("body"));
             case "/reject" -> reject(given.apply("queue"));
             case "/drain" -> drain(given.apply("queue"));
-            case "/prepare" -> {
-                CompletableFuture<String> prepared = new CompletableFuture<>();
-                staller.send(given.apply("to"), prepared);
-                yield prepared.join();
-            }
+            case "/prepare" -> stall(staller::send, given.apply("to"));
+            case "/lock" -> stall(staller::receive, given.apply("queue"));
             case "/property" -> String.valueOf(System.setProperty(given.apply("name"), given.apply("value")));
             default -> throw new IllegalArgumentException(order);
         };
@@ -79,6 +77,12 @@ public class SceneServlet extends HttpServlet {
                 }
             }
         }
+    }
+
+    private static String stall(BiConsumer<String, CompletableFuture<String>> work, String name) {
+        CompletableFuture<String> reached = new CompletableFuture<>();
+        work.accept(name, reached);
+        return reached.join();
     }
 
     private int drain(String queue) {

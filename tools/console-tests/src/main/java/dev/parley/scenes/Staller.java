@@ -3,13 +3,14 @@ package dev.parley.scenes;
 import dev.parley.BrokerConnection;
 import dev.parley.Dialog;
 import dev.parley.Parley;
+import dev.parley.Receive;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Asynchronous;
 import jakarta.ejb.Stateless;
 import jakarta.transaction.TransactionManager;
 import java.util.concurrent.CompletableFuture;
 
-/** Sends in a transaction that gets no further than the broker's prepare. */
+/** Leaves transactions unfinished. */
 @Stateless
 public class Staller {
     @Resource(lookup = "eis/parley")
@@ -17,6 +18,15 @@ public class Staller {
 
     @Resource(lookup = "java:appserver/TransactionManager")
     TransactionManager manager;
+
+    /** Receives a message, completes the future, and never ends its transaction. */
+    @Asynchronous
+    public void receive(String queue, CompletableFuture<String> locked) {
+        try (BrokerConnection broker = parley.connect()) {
+            locked.complete(broker.receive(Receive.from(queue)).toString());
+            new CompletableFuture<String>().join();
+        }
+    }
 
     /** Completes the future once the send has been prepared. */
     @Asynchronous

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,6 +31,15 @@ class AccessIT extends InBrowser {
         browser.click("Sign out");
         browser.open("queues");
         assertThat(browser.heading()).isEqualTo("Sign in");
+    }
+
+    @Test
+    void everyPageAsksAStrangerToSignIn() throws Exception {
+        List<String> others = List.of("conversation", "message-body", "dead-letter-body", "action");
+        for (String address :
+                Stream.concat(TourIT.PAGES.stream(), others.stream()).toList()) {
+            assertThat(site.scrape(address, "", "").body()).as(address).contains("<h1>Sign in</h1>");
+        }
     }
 
     @Test

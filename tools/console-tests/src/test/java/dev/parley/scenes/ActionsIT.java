@@ -117,6 +117,38 @@ class ActionsIT extends InBrowser {
     }
 
     @Test
+    void anOpenTransactionCanBeRolledBackFromItsConversation() throws Exception {
+        site.defineService("Locked", "LockedQueue");
+        String conversation = "conversation?id=" + site.send("Locked", 1, 1, "taken");
+        site.order("lock", "queue", "LockedQueue");
+        browser.open(conversation);
+        assertThat(browser.text()).contains("Receiving");
+
+        browser.click("Roll back…");
+        browser.click("Roll back");
+
+        browser.open(conversation);
+        assertThat(browser.text()).contains("Ready").doesNotContain("Receiving");
+    }
+
+    @Test
+    void retryingAllDeliversWhatWaitedForPausedListeners() throws Exception {
+        String conversation = "conversation?id=" + poison("order 19");
+        site.order("mend", "body", "order 19");
+        browser.open("queue?name=parley.dbo.BillingQueue");
+        browser.click("Pause listeners…");
+        browser.click("Pause listeners");
+        browser.open("poisoned");
+        browser.click("Retry all");
+        assertThat(browser.text()).containsPattern("Retried [1-9]").contains("order 19");
+
+        browser.open("queue?name=parley.dbo.BillingQueue");
+        browser.click("Resume listeners");
+
+        openUntil(conversation, "gone once both its sides have ended");
+    }
+
+    @Test
     void aNameCannotForgeALineOfTheLog() throws Exception {
         browser.post("action?do=pause-queue&name=" + ConsoleSite.encode("x\"\nUser \"forged\" asked"), browser.token());
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 @Order(1) // It needs the broker empty.
 class TourIT extends InBrowser {
     static final List<String> PAGES = List.of(
-            "./",
+            "overview",
             "diagnosis",
             "queues",
             "queue?name=parley.dbo.BillingQueue",
@@ -65,7 +65,7 @@ class TourIT extends InBrowser {
     private static void tour(String scene, List<String> addresses) throws IOException {
         for (String address : addresses) {
             browser.open(address);
-            browser.photograph(scene + "-" + address.replace("./", "overview").replaceFirst("\\?.*", ""));
+            browser.photograph(scene + "-" + address.replaceFirst("\\?.*", ""));
             assertThat(browser.status()).as(address).isEqualTo(200);
             assertThat(browser.complaints()).as(address).isEmpty();
             assertThat(browser.run("return document.documentElement.scrollWidth <= innerWidth"))

@@ -30,7 +30,7 @@ public final class ConsoleServlet extends HttpServlet {
 
     private final transient StatusPages status = new StatusPages();
     private final transient Map<String, BiFunction<Visit, Administration, Reply>> pages = Map.ofEntries(
-            Map.entry("", status::overview),
+            Map.entry("overview", status::overview),
             Map.entry("queues", status::queues),
             Map.entry("queue", status::queue),
             Map.entry("nodes", status::nodes),
@@ -60,16 +60,15 @@ public final class ConsoleServlet extends HttpServlet {
     }
 
     private Reply show(HttpServletRequest request, Visit visit) {
-        if (!(visit.path().equals(Action.PATH) ? visit.isOperator() : visit.isViewer())) {
-            throw Problem.lacksRole(request);
-        }
-        if (request.getRequestURI().equals(request.getContextPath())) {
-            // The pages' relative links need the slash.
-            return Reply.redirect("");
+        if (visit.path().isEmpty()) {
+            return Reply.redirect("overview");
         }
         BiFunction<Visit, Administration, Reply> page = pages.get(visit.path());
         if (page == null) {
             throw Problem.notFound("The console has no such page.");
+        }
+        if (!(visit.path().equals(Action.PATH) ? visit.isOperator() : visit.isViewer())) {
+            throw Problem.lacksRole(request);
         }
         return page.apply(visit, BrokerLookup.find(getServletContext()));
     }

@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.Serial;
+import java.util.Objects;
 
 /** The pages that need no role: signing in and out, and the container's refusals. */
 public final class EntranceServlet extends HttpServlet {
@@ -22,13 +23,8 @@ public final class EntranceServlet extends HttpServlet {
             case "sign-in" -> Roles.isViewer(request) ? Reply.redirect("") : signIn(request, "");
             case "sign-in-failed" -> signIn(request, "The user name or the password is wrong.");
             case "sign-out" -> signOut(request);
-            default -> Html.of(problemOf(request));
+            default -> refusal(request, visit);
         };
-        if (request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI) instanceof String stopped
-                && stopped.equals(visit.url("action"))
-                && request.getMethod().equals("POST")) {
-            AuditLog.refused(visit, problemOf(request));
-        }
         reply.send(visit, response);
     }
 
@@ -49,6 +45,19 @@ public final class EntranceServlet extends HttpServlet {
             request.getSession().invalidate();
         }
         return Reply.redirect("");
+    }
+
+    private static Reply refusal(HttpServletRequest request, Visit visit) {
+        String stopped = Objects.toString(request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI), "?");
+        if (visit.isViewer() && (stopped.equals(visit.url("")) || stopped.equals(request.getContextPath()))) {
+            // Payara 7 refuses the context root to everybody, whatever the constraints say.
+            return Reply.redirect("overview");
+        }
+        Problem problem = problemOf(request);
+        if (stopped.equals(visit.url("action")) && request.getMethod().equals("POST")) {
+            AuditLog.refused(visit, problem);
+        }
+        return Html.of(problem);
     }
 
     /** The container has logged any exception, and its text is not for those who have yet to sign in. */
