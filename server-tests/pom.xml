@@ -40,10 +40,7 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-impl</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
+      <artifactId>parley-test-support</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>

@@ -79,6 +79,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-test-support</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.FileUtils;
@@ -32,8 +33,8 @@ public final class Postgres implements AutoCloseable {
 
     private static final AtomicReference<Postgres> SHARED = new AtomicReference<>();
 
-    private final Path programs =
-            Installed.program("pg_ctl", "postgresql").toRealPath().getParent();
+    private final Path programs = Objects.requireNonNull(
+            Installed.program("pg_ctl", "postgresql").toRealPath().getParent());
     private final int port = Commands.freePort();
     private final Path home = Installed.newHome();
     private final Path data = home.resolve("data");
@@ -101,7 +102,7 @@ public final class Postgres implements AutoCloseable {
                 throw new IllegalStateException(e.getMessage(), e);
             }
         }
-        return SHARED.get();
+        return Objects.requireNonNull(SHARED.get());
     }
 
     /** Starts a standby, for which each commit of this server waits from now on. */
