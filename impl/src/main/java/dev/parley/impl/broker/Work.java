@@ -77,7 +77,8 @@ public interface Work {
     Views views();
 
     /**
-     * Has the local or one-phase commit that follows remembered under this mark; see {@link CommitMarks}.
+     * Has the local or one-phase commit that follows remembered under this mark; see {@link CommitMarks}. A commit that
+     * changes nothing is not.
      *
      * @throws dev.parley.TransactionRolledBackException if the mark has already been settled as not committed
      */

@@ -70,6 +70,8 @@ public final class Outcomes {
     }
 
     private boolean commit(Transaction transaction, boolean awaitCompletion) {
+        // A commit that changes nothing is as good as rolled back, and its mark would cost every empty poll a write.
+        boolean changes = !transaction.operations.isEmpty();
         long requests = context.courier().releaseRequests();
         if (awaitCompletion) {
             transaction.hiddenArrivals = ledger.hidingArrivals(() -> apply(transaction));
@@ -82,7 +84,7 @@ public final class Outcomes {
         } else {
             apply(transaction);
         }
-        if (transaction.mark != null) {
+        if (transaction.mark != null && changes) {
             marks.committed(transaction.mark);
         }
         transaction.committed();

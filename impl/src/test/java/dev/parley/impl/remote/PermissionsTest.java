@@ -249,7 +249,9 @@ class PermissionsTest extends OnARemoteBroker {
                         .setSubject(1)
                         .setOpens(true)
                         .setCloses(true)
-                        .setCalls(commit.encode(Optional.of(mark), 0L)))
+                        .setCalls(Operations.named(Operation.Target.STATEMENTS, "beginDialog")
+                                .encode(null, Shop.DIALOG)
+                                .concat(commit.encode(Optional.of(mark), 0L))))
                 .await(false);
 
         Connection other = connect("billing", id);
