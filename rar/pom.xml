@@ -30,6 +30,12 @@
       <artifactId>jakarta.resource-api</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Optional as well, or the libraries that it shares with parley-impl would no longer be. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-test-support</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -71,7 +77,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <!-- With it go the service entries, which would make Woodstox every application's parser. -->
-                    <exclude>META-INF/**</exclude>
+                    <exclude>%regex[META-INF/(?!versions/11/org/postgresql/).*]</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>google/**</exclude>
@@ -83,10 +89,17 @@
                     <exclude>com/fasterxml/jackson/core/internal/**</exclude>
                     <exclude>com/fasterxml/jackson/core/io/schubfach/**</exclude>
                     <exclude>org/postgresql/osgi/**</exclude>
+                    <!-- The driver's cleaner for Java 8 pins its class loader from the common pool. Java 11's takes its place. -->
+                    <exclude>org/postgresql/util/LazyCleanerImpl*</exclude>
                   </excludes>
                 </filter>
               </filters>
               <relocations>
+                <relocation>
+                  <pattern>^META-INF/versions/11/org/postgresql/</pattern>
+                  <shadedPattern>dev/parley/shaded/postgresql/</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
                 <relocation>
                   <pattern>com.google.protobuf.</pattern>
                   <shadedPattern>dev.parley.shaded.protobuf.</shadedPattern>

@@ -87,6 +87,42 @@
       <config-property-type>java.lang.Long</config-property-type>
     </config-property>
     <config-property>
+      <description>The PostgreSQL JDBC URL of a cluster, in place of a data directory.</description>
+      <config-property-name>store</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>Which of the database's instances this node belongs to.</description>
+      <config-property-name>instance</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The PostgreSQL role.</description>
+      <config-property-name>storeUser</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>The role's password. Default: PARLEY_STORE_PASSWORD in the environment.</description>
+      <config-property-name>storePassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <description>This node's name, unique in the cluster and the same at each start. Default: the host's name.</description>
+      <config-property-name>nodeName</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>Where the other nodes reach this one, as host or host:port.</description>
+      <config-property-name>nodeAddress</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <description>How long this node may be silent before another takes over from it.</description>
+      <config-property-name>leaseTimeMillis</config-property-name>
+      <config-property-type>java.lang.Long</config-property-type>
+    </config-property>
+    <config-property>
       <description>The broker to use, as parley://host:port, in place of a store of the adapter's own.</description>
       <config-property-name>url</config-property-name>
       <config-property-type>java.lang.String</config-property-type>

@@ -52,6 +52,8 @@ public final class ErrorNumbers {
     /** The sender's own queue is OFF and has RETENTION ON. */
     public static final int RETAINING_QUEUE_DISABLED = 9618;
 
+    /** Another node of the cluster has this node's name, or its transaction manager's. */
+    public static final int DUPLICATE_NODE = 60050;
     /** The broker is stopped, or its store has failed. */
     public static final int UNAVAILABLE = 60000;
     /** See {@link OutcomeUnknownException}. */

@@ -2,6 +2,7 @@ package dev.parley.admin;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -11,8 +12,15 @@ import java.util.UUID;
  * @param state whether it still waits
  * @param preparedAt when it was prepared
  * @param groups the conversation groups that it holds
+ * @param node in a cluster, the node whose transaction manager has to decide it
  */
-public record InDoubtTransaction(String xid, State state, Instant preparedAt, List<UUID> groups) {
+public record InDoubtTransaction(
+        String xid, State state, Instant preparedAt, List<UUID> groups, Optional<String> node) {
+
+    /** A transaction of no known node. */
+    public InDoubtTransaction(String xid, State state, Instant preparedAt, List<UUID> groups) {
+        this(xid, state, preparedAt, groups, Optional.empty());
+    }
 
     /** Whether the outcome is still open. */
     public enum State {

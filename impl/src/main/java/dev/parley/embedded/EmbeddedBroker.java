@@ -53,6 +53,17 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
     }
 
     /**
+     * Prepares a node of a cluster, whose store is in PostgreSQL and is created if need be.
+     *
+     * @param url such as {@code jdbc:postgresql://db1,db2/messaging?user=parley}
+     */
+    public static Builder inPostgres(String url) {
+        BrokerOptions options = new BrokerOptions();
+        options.cluster().store(url);
+        return new Builder(options);
+    }
+
+    /**
      * Prepares to use a broker in another process, with the same connections, listeners and XA. It needs a
      * {@linkplain Builder#keyStore(Path) key store}, and refuses the options of a store and an engine, which are set
      * where the broker runs.
@@ -298,9 +309,45 @@ public final class EmbeddedBroker implements Parley, AutoCloseable {
             return this;
         }
 
-        /** How long calls wait for a remote broker that has gone away; 30 s by default. */
+        /** How long calls wait for a remote broker that has gone away, or for a fail-over; 30 s by default. */
         public Builder reconnectTimeout(Duration timeout) {
             options.reconnectTimeout(timeout);
+            return this;
+        }
+
+        /** Which of the database's instances a node belongs to; {@code default} by default. */
+        public Builder instance(String name) {
+            options.cluster().instance(name);
+            return this;
+        }
+
+        /** The PostgreSQL role, in place of the URL's. */
+        public Builder storeUser(String role) {
+            options.cluster().user(role);
+            return this;
+        }
+
+        /** The role's password, in place of the environment's {@code PARLEY_STORE_PASSWORD} or the URL's. */
+        public Builder storePassword(char[] password) {
+            options.cluster().password(new String(password));
+            return this;
+        }
+
+        /** The node's name, unique in its cluster and the same at each start; the host's name by default. */
+        public Builder nodeName(String name) {
+            options.cluster().nodeName(name);
+            return this;
+        }
+
+        /** The {@code host[:port]} where other nodes reach this one; by default, the address that reaches PostgreSQL. */
+        public Builder nodeAddress(String address) {
+            options.cluster().nodeAddress(address);
+            return this;
+        }
+
+        /** How long this node may be silent before another takes over from it; 3 s by default. */
+        public Builder leaseTime(Duration time) {
+            options.cluster().leaseTime(time);
             return this;
         }
 

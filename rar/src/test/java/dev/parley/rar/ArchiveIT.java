@@ -1,10 +1,13 @@
 package dev.parley.rar;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.parley.testing.Postgres;
 import java.beans.Introspector;
 import java.beans.PropertyDescriptor;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
@@ -110,20 +113,49 @@ class ArchiveIT {
 
     @Test
     void theShadedLibrariesWorkWithTheJdkAlone(@TempDir Path directory) throws Exception {
-        List<URL> classPath = new ArrayList<>();
-        for (Path jar : jars) {
-            classPath.add(jar.toUri().toURL());
-        }
-        classPath.add(XmlRoundTrip.class.getProtectionDomain().getCodeSource().getLocation());
-
-        try (URLClassLoader loader =
-                new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader = loaderOfTheArchive()) {
             Object outcome = loader.loadClass(XmlRoundTrip.class.getName())
                     .getMethod("run", Path.class)
                     .invoke(null, directory);
 
             assertThat(outcome).isEqualTo(List.of("<order/>", "-9615"));
         }
+    }
+
+    @Test
+    void theDriverIsNotRegisteredAndAStoppedClusterLetsGoOfItsClassLoader(@TempDir Path directory) throws Exception {
+        WeakReference<ClassLoader> used = runCluster(directory);
+        // As in a redeployment. The JDK itself caches the last record class whose methods it has linked.
+        runCluster(directory);
+
+        await().until(() -> {
+            System.gc();
+            return used.get() == null;
+        });
+    }
+
+    private static WeakReference<ClassLoader> runCluster(Path directory) throws Exception {
+        Postgres server = Postgres.shared();
+        try (URLClassLoader loader = loaderOfTheArchive()) {
+            Object outcome = loader.loadClass(ClusterRoundTrip.class.getName())
+                    .getMethod("run", Path.class, String.class)
+                    .invoke(
+                            null,
+                            directory,
+                            server.url() + "?user=" + Postgres.ORDINARY_USER + "&password=" + server.password());
+
+            assertThat(outcome).isEqualTo(List.of("order"));
+            return new WeakReference<>(loader);
+        }
+    }
+
+    private static URLClassLoader loaderOfTheArchive() throws IOException {
+        List<URL> classPath = new ArrayList<>();
+        for (Path jar : jars) {
+            classPath.add(jar.toUri().toURL());
+        }
+        classPath.add(XmlRoundTrip.class.getProtectionDomain().getCodeSource().getLocation());
+        return new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
     }
 
     private static Map<String, String> propertiesOf(Class<?> bean) throws Exception {

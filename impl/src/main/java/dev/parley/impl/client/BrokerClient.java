@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Any {@link Broker} as a {@link Parley}, with its listeners. Closing it closes the broker. */
@@ -34,6 +35,7 @@ public final class BrokerClient implements Parley, AutoCloseable {
     private final Set<ListenerActivation> activations = new HashSet<>();
 
     private volatile boolean open = true;
+    private volatile Supplier<@Nullable Networking> listening = () -> null;
     private volatile Runnable beforeBrokerCloses = () -> {};
     private volatile @Nullable BrokerBean bean;
     private volatile @Nullable Networking networking;
@@ -156,7 +158,7 @@ public final class BrokerClient implements Parley, AutoCloseable {
 
     /** Where the broker in this process accepts connections now. */
     public Optional<InetSocketAddress> listenAddress() {
-        return Optional.ofNullable(networking).flatMap(Networking::address);
+        return Optional.ofNullable(listening.get()).flatMap(Networking::address);
     }
 
     /** Throws {@link BrokerException} if the broker is in another process, and does not answer. */
@@ -168,6 +170,12 @@ public final class BrokerClient implements Parley, AutoCloseable {
 
     void runs(Networking started) {
         networking = started;
+        follows(() -> started);
+    }
+
+    /** In a cluster, the listener comes and goes with the lease. */
+    void follows(Supplier<@Nullable Networking> current) {
+        listening = current;
     }
 
     void usesRemoteBroker(UrlDialer used) {

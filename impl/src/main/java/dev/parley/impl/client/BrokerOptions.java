@@ -4,6 +4,9 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Settings;
+import dev.parley.impl.cluster.ClusterBroker;
+import dev.parley.impl.cluster.HolderServices;
+import dev.parley.impl.cluster.NodeSettings;
 import dev.parley.impl.engine.LocalBroker;
 import dev.parley.impl.network.Address;
 import dev.parley.impl.remote.ControlSocket;
@@ -38,6 +41,7 @@ public final class BrokerOptions {
     private static final Path DEFAULT_DIRECTORY = Path.of("parley-data");
 
     private final NetworkOptions network = new NetworkOptions();
+    private final ClusterOptions cluster = new ClusterOptions();
 
     /** The options that were given and that only the broker's own process can honour. */
     private final Set<String> localOptions = new TreeSet<>();
@@ -85,6 +89,10 @@ public final class BrokerOptions {
     /** Lets {@link #open} succeed while the broker at the url does not answer. */
     public void brokerMayBeAway() {
         brokerMayBeAway = true;
+    }
+
+    public ClusterOptions cluster() {
+        return cluster;
     }
 
     public NetworkOptions network() {
@@ -183,6 +191,9 @@ public final class BrokerOptions {
         if (network.listenAddress() != null) {
             localOptions.add("listen");
         }
+        if (cluster.isWanted()) {
+            localOptions.add("store");
+        }
         if (!localOptions.isEmpty()) {
             throw new IllegalArgumentException(
                     "With a url there is no broker in this process, so leave out " + String.join(", ", localOptions));
@@ -237,16 +248,62 @@ public final class BrokerOptions {
                 maxBodyBytes,
                 maxTransactionBytes,
                 backlogMemoryBytes);
+        return cluster.isWanted()
+                ? joinCluster(settings, background, transactions)
+                : openDirectory(settings, background, transactions);
+    }
+
+    private BrokerClient joinCluster(Settings settings, Executor background, ThreadTransactions transactions) {
+        if (localOptions.contains("dataDirectory")) {
+            throw new IllegalArgumentException(
+                    "A cluster keeps nothing in a directory, so give either store or dataDirectory");
+        }
+        NodeSettings node = cluster.forServer(expectedId(), reconnectTimeout);
+        AtomicReference<@Nullable Networking> onHolder = new AtomicReference<>();
+        HolderServices services = (engine, exchange) -> {
+            Networking networking = Networking.start(engine, exchange, settings, network, background);
+            onHolder.set(networking);
+            return () -> {
+                onHolder.set(null);
+                networking.close();
+            };
+        };
+        BrokerClient client = new BrokerClient(
+                ClusterBroker.join(node, settings, services, new DaemonThreads("parley-cluster")),
+                transactions,
+                stopTimeout);
+        client.follows(onHolder::get);
+        try {
+            pinAndDefine(client);
+            client.publishOverJmx();
+        } catch (RuntimeException | Error e) {
+            client.close();
+            throw e;
+        }
+        LOG.log(
+                Level.INFO,
+                "Parley has joined store {0} in {1} as node ''{2}''",
+                client.broker().id(),
+                node.location(),
+                node.name());
+        return client;
+    }
+
+    private void pinAndDefine(BrokerClient client) {
+        if (storeIdFile != null) {
+            storeIdFile.writeOnce(client.broker().id());
+        }
+        definitions.forEach(client.deployed()::apply);
+    }
+
+    private BrokerClient openDirectory(Settings settings, Executor background, ThreadTransactions transactions) {
         LocalBroker broker = LocalBroker.open(store(directory, expectedId(), background), settings, background);
         BrokerClient client = new BrokerClient(broker, transactions, stopTimeout);
         try {
             if (controlSocket) {
                 serveCommandLine(client, background);
             }
-            if (storeIdFile != null) {
-                storeIdFile.writeOnce(broker.id());
-            }
-            definitions.forEach(client.deployed()::apply);
+            pinAndDefine(client);
             client.runs(Networking.start(broker, settings, network, background));
             client.publishOverJmx();
         } catch (RuntimeException | Error e) {

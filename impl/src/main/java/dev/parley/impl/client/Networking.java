@@ -1,5 +1,7 @@
 package dev.parley.impl.client;
 
+import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.Exchange;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.catalog.Access;
@@ -44,7 +46,7 @@ public final class Networking implements AutoCloseable {
     /** For what a frame holds beside its bodies. */
     private static final int FRAME_HEADROOM_BYTES = 64 << 20;
 
-    private final LocalBroker broker;
+    private final Broker broker;
     private final @Nullable Address configured;
     private final Transport transport;
     private final Map<Purpose, Handler> handlers = new EnumMap<>(Purpose.class);
@@ -57,7 +59,7 @@ public final class Networking implements AutoCloseable {
     private @Nullable Address wanted;
     private long nextTryNanos;
 
-    private Networking(LocalBroker broker, Settings settings, NetworkOptions options) {
+    private Networking(Broker broker, Settings settings, NetworkOptions options) {
         this.broker = broker;
         this.configured = options.listenAddress();
         long largest = Math.max(settings.maxBodyBytes(), settings.maxTransactionBytes());
@@ -71,9 +73,19 @@ public final class Networking implements AutoCloseable {
      * @param background runs the tasks that last until this is closed
      */
     public static Networking start(LocalBroker broker, Settings settings, NetworkOptions options, Executor background) {
+        return start(broker, broker::exchange, settings, options, background);
+    }
+
+    /** For the holder of a cluster, whose clients get a fenced view of the engine. */
+    static Networking start(
+            Broker broker,
+            Supplier<Exchange> exchange,
+            Settings settings,
+            NetworkOptions options,
+            Executor background) {
         Networking networking = new Networking(broker, settings, options);
         try {
-            networking.startServices(settings, background);
+            networking.startServices(exchange, settings, background);
             networking.follow(broker.catalog());
             background.execute(networking::followUntilClosed);
             return networking;
@@ -104,12 +116,12 @@ public final class Networking implements AutoCloseable {
     }
 
     /** Gives each purpose its handler and its stop. */
-    private void startServices(Settings settings, Executor background) {
+    private void startServices(Supplier<Exchange> exchange, Settings settings, Executor background) {
         BrokerServer clients = new BrokerServer(broker, settings.maxBodyBytes(), background);
         stops.add(clients::close);
         handlers.put(Purpose.CLIENT, clients::serveWithGrants);
 
-        Peers peers = Peers.start(broker::exchange, transport, background);
+        Peers peers = Peers.start(exchange, transport, background);
         stops.add(peers::close);
         handlers.put(Purpose.PEER, peers::serve);
     }

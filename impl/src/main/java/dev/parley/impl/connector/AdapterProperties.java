@@ -1,6 +1,7 @@
 package dev.parley.impl.connector;
 
 import dev.parley.impl.client.BrokerOptions;
+import dev.parley.impl.client.ClusterOptions;
 import dev.parley.impl.client.NetworkOptions;
 import java.io.Serial;
 import java.io.Serializable;
@@ -41,6 +42,13 @@ public abstract class AdapterProperties implements Serializable {
     private @Nullable Integer maxConnections;
     private @Nullable Integer maxConnectionsPerIdentity;
     private @Nullable Boolean applicationDefinitions;
+    private @Nullable String store;
+    private @Nullable String instance;
+    private @Nullable String storeUser;
+    private @Nullable String storePassword;
+    private @Nullable String nodeName;
+    private @Nullable String nodeAddress;
+    private @Nullable Long leaseTimeMillis;
 
     AdapterProperties() {}
 
@@ -66,7 +74,18 @@ public abstract class AdapterProperties implements Serializable {
         ifSet(reconnectTimeoutMillis, millis -> options.reconnectTimeout(Duration.ofMillis(millis)));
         ifSet(applicationDefinitions, options::applicationDefinitions);
         configure(options.network());
+        configure(options.cluster());
         return options;
+    }
+
+    private void configure(ClusterOptions cluster) {
+        ifSet(store, text -> cluster.store(PropertyValues.expandedSecret("store", text)));
+        ifSet(instance, name -> cluster.instance(PropertyValues.expanded("instance", name)));
+        ifSet(storeUser, name -> cluster.user(PropertyValues.expanded("storeUser", name)));
+        ifSet(storePassword, cluster::password);
+        ifSet(nodeName, name -> cluster.nodeName(PropertyValues.expanded("nodeName", name)));
+        ifSet(nodeAddress, text -> cluster.nodeAddress(PropertyValues.expanded("nodeAddress", text)));
+        ifSet(leaseTimeMillis, millis -> cluster.leaseTime(Duration.ofMillis(millis)));
     }
 
     private void configure(NetworkOptions network) {
@@ -107,7 +126,14 @@ public abstract class AdapterProperties implements Serializable {
                 networkTimeoutMillis,
                 maxConnections,
                 maxConnectionsPerIdentity,
-                applicationDefinitions);
+                applicationDefinitions,
+                store,
+                instance,
+                storeUser,
+                storePassword,
+                nodeName,
+                nodeAddress,
+                leaseTimeMillis);
     }
 
     private static <T> void ifSet(@Nullable T value, Consumer<T> use) {
@@ -314,5 +340,61 @@ public abstract class AdapterProperties implements Serializable {
 
     public void setApplicationDefinitions(@Nullable Boolean value) {
         applicationDefinitions = value;
+    }
+
+    public @Nullable String getStore() {
+        return store;
+    }
+
+    public void setStore(@Nullable String value) {
+        store = PropertyValues.text(value);
+    }
+
+    public @Nullable String getInstance() {
+        return instance;
+    }
+
+    public void setInstance(@Nullable String value) {
+        instance = PropertyValues.text(value);
+    }
+
+    public @Nullable String getStoreUser() {
+        return storeUser;
+    }
+
+    public void setStoreUser(@Nullable String value) {
+        storeUser = PropertyValues.text(value);
+    }
+
+    public @Nullable String getStorePassword() {
+        return storePassword;
+    }
+
+    public void setStorePassword(@Nullable String value) {
+        storePassword = PropertyValues.password(value);
+    }
+
+    public @Nullable String getNodeName() {
+        return nodeName;
+    }
+
+    public void setNodeName(@Nullable String value) {
+        nodeName = PropertyValues.text(value);
+    }
+
+    public @Nullable String getNodeAddress() {
+        return nodeAddress;
+    }
+
+    public void setNodeAddress(@Nullable String value) {
+        nodeAddress = PropertyValues.text(value);
+    }
+
+    public @Nullable Long getLeaseTimeMillis() {
+        return leaseTimeMillis;
+    }
+
+    public void setLeaseTimeMillis(@Nullable Long value) {
+        leaseTimeMillis = value;
     }
 }

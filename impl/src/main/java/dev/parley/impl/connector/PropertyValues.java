@@ -31,6 +31,14 @@ final class PropertyValues {
         return value;
     }
 
+    /** For a value that may hold a password, and so is not quoted. */
+    static String expandedSecret(String property, String value) {
+        if (value.contains("${")) {
+            throw new IllegalArgumentException(property + " holds a variable that the server did not expand");
+        }
+        return value;
+    }
+
     static UUID uuid(String property, String value) {
         try {
             return UUID.fromString(value);

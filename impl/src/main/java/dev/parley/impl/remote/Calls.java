@@ -2,6 +2,7 @@ package dev.parley.impl.remote;
 
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Binding;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.catalog.CatalogChange;
 import dev.parley.impl.catalog.CatalogObject;
 import java.util.List;
@@ -34,6 +35,9 @@ final class Calls {
         void forget(BranchKey branch) throws XAException;
 
         boolean settle(Mark mark);
+
+        /** For a node of a cluster, about a commit that it made on an engine of its own. */
+        boolean settleOwn(CommitMark mark);
 
         /** The client has had every answer in its series below this one, and will commit no more. */
         void forgetMarks(int seriesCount);

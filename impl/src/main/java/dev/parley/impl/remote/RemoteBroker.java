@@ -12,6 +12,7 @@ import dev.parley.admin.Views;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.CommitMarks;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.LogText;
@@ -41,6 +42,7 @@ public final class RemoteBroker implements Broker {
 
     private static final System.Logger LOG = System.getLogger(RemoteBroker.class.getName());
     private static final Operation CATALOG = Operations.named(Target.BROKER, "catalog");
+    private static final Operation SETTLE_OWN = Operations.named(Target.BROKER, "settleOwn");
     private static final Operation BACK_UP = Operations.named(Target.BROKER, "backUpTo");
     private static final Duration LONGEST_FAREWELL = Duration.ofSeconds(1);
 
@@ -96,6 +98,11 @@ public final class RemoteBroker implements Broker {
             LOG.log(System.Logger.Level.WARNING, "Cannot reach the broker yet: {0}", LogText.oneLine(e.toString()));
         }
         return new RemoteBroker(link, threads);
+    }
+
+    /** See {@link CommitMarks#settle}. It is for a commit that this process made on an engine that has since stopped. */
+    public boolean settle(CommitMark mark) {
+        return Boolean.TRUE.equals(link.repeat(SETTLE_OWN, mark));
     }
 
     /** Whether there is a connection now. */

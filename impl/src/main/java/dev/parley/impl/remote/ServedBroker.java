@@ -2,6 +2,7 @@ package dev.parley.impl.remote;
 
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.CommitMark;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.remote.wire.Frame;
 import dev.parley.impl.remote.wire.ReaderStart;
@@ -81,6 +82,11 @@ final class ServedBroker implements Calls.OfBroker, Calls.Signals {
     @Override
     public boolean settle(Calls.Mark mark) {
         return broker.commitMarks().settle(holdings.marks.of(mark));
+    }
+
+    @Override
+    public boolean settleOwn(CommitMark mark) {
+        return broker.commitMarks().settle(mark);
     }
 
     @Override

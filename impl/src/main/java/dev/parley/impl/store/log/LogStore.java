@@ -11,6 +11,7 @@ import dev.parley.impl.store.common.GroupCommit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -87,6 +88,11 @@ public final class LogStore implements Store {
     /** The file that makes a directory a store. */
     public static Path identityFile(Path directory) {
         return directory.resolve(FileNames.IDENTITY);
+    }
+
+    /** Whether the directory holds a store, or one that has been {@linkplain #retire retired}. If this user may not look, opening will say so. */
+    public static boolean isOrWasIn(Path directory) {
+        return !Files.notExists(identityFile(directory)) || Files.exists(directory.resolve(FileNames.RETIRED_IDENTITY));
     }
 
     static LogStore open(

@@ -105,7 +105,7 @@ final class BodyReader {
             deletedDuringFetch = deleted;
         }
         List<Fetched> rows =
-                line.transact(PATIENCE, FETCH, row -> new Fetched(row.getLong(1), row.getBytes(2)), id, window, id);
+                line.read(PATIENCE, FETCH, row -> new Fetched(row.getLong(1), row.getBytes(2)), id, window, id);
         byte[] wanted = null;
         synchronized (this) {
             deletedDuringFetch = null;

@@ -13,4 +13,8 @@ import java.util.UUID;
  * @param certificate the encoded certificate that it shows them
  * @param tool whether it is a command, which holds the lease only while no server wants it
  */
-public record Member(UUID id, String name, String host, int port, ByteString certificate, boolean tool) {}
+public record Member(UUID id, String name, String host, int port, ByteString certificate, boolean tool) {
+    public String address() {
+        return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+    }
+}

@@ -6,10 +6,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  * While PostgreSQL cannot be used, each call throws a {@link BrokerException} numbered {@code UNAVAILABLE}.
  */
 public final class Membership implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Membership.class.getName());
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
+
+    /** No connection, a lost one, a server that is stopping or starting, and one that has too many clients. */
+    private static final Set<String> PASSING_STATES = Set.of("08001", "08006", "57P01", "57P03", "53300");
 
     private static final String ROSTER = """
             SELECT m.id, m.name, m.host, m.port, m.certificate, m.is_tool, m.expires_at > clock_timestamp(),
@@ -45,6 +53,42 @@ public final class Membership implements AutoCloseable {
         line = new SqlLine(location);
         try {
             storeId = Schema.prepare(location, line, expectedId);
+        } catch (SQLException e) {
+            throw location.unavailable(e);
+        }
+    }
+
+    /** Like the constructor, but waits for a server that is down or starting. A refusal by the server is final. */
+    public static Membership await(
+            PostgresLocation location, @Nullable UUID expectedId, Duration term, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        for (boolean first = true; ; first = false) {
+            try {
+                return new Membership(location, expectedId, term);
+            } catch (BrokerException e) {
+                if (!(e.getCause() instanceof SQLException cause
+                                && PASSING_STATES.contains(String.valueOf(cause.getSQLState())))
+                        || deadline - System.nanoTime() <= 0
+                        || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                if (first) {
+                    LOG.log(
+                            System.Logger.Level.WARNING,
+                            "Waiting up to " + patience.toSeconds() + " s. " + e.getMessage());
+                }
+                LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+            }
+        }
+    }
+
+    /** The id of the instance's store, if there is one. It creates nothing. */
+    public static Optional<UUID> findStore(PostgresLocation location) {
+        try (SqlLine line = new SqlLine(location)) {
+            return line.call(
+                    Schema.PATIENCE,
+                    connection -> Optional.ofNullable(
+                            Schema.lock(location, connection).id()));
         } catch (SQLException e) {
             throw location.unavailable(e);
         }
@@ -125,7 +169,8 @@ public final class Membership implements AutoCloseable {
     /** The name of each transaction manager that has been claimed, with that of its node. */
     public Map<String, String> managers() {
         return query("SELECT name, node FROM managers", row -> Map.entry(row.getString(1), row.getString(2))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first, HashMap::new));
     }
 
     /**

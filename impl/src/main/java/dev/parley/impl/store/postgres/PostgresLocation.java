@@ -2,13 +2,17 @@ package dev.parley.impl.store.postgres;
 
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
@@ -16,6 +20,7 @@ import org.postgresql.Driver;
 public final class PostgresLocation {
     public static final String DEFAULT_INSTANCE = "default";
 
+    private static final int DEFAULT_PORT = 5432;
     private static final String SCHEME = "jdbc:postgresql:";
     private static final String SCHEMA_PREFIX = "parley_";
 
@@ -101,6 +106,24 @@ public final class PostgresLocation {
                 throw new IllegalArgumentException("A parameter in the store's URL has a stray %. Write it as %25");
             }
         }
+    }
+
+    /** The URL with its parameters, but for the password: fit to show, or to store in a server's configuration. */
+    public static String withoutPassword(String url) {
+        return url.replaceAll("(?<=[?&])password=[^&]*(&|$)", "").replaceFirst("[?&]$", "");
+    }
+
+    /** For handing to another process. */
+    public Optional<String> password() {
+        return Optional.ofNullable(properties.getProperty("password"));
+    }
+
+    /** The URL's hosts, looked up now, and without their own ports. */
+    public List<InetSocketAddress> hosts() {
+        String authority = url.substring(SCHEME.length() + 2, url.lastIndexOf('/'));
+        return Stream.of(authority.split(",", -1))
+                .map(host -> new InetSocketAddress(host.replaceFirst(":\\d+$", ""), DEFAULT_PORT))
+                .toList();
     }
 
     /** The schema's name, quoted for SQL. */

@@ -53,6 +53,8 @@ public final class PostgresStore implements Store {
 
     private final AtomicLong writesBegun = new AtomicLong();
 
+    private volatile Runnable onFailure = () -> {};
+
     /** Owned by the thread that gives changes. */
     private final NetChanges batch = new NetChanges();
 
@@ -89,7 +91,7 @@ public final class PostgresStore implements Store {
                             .get(0),
                     reader);
         } catch (SQLException e) {
-            throw health.fail(e);
+            throw fail(e);
         } catch (IOException e) {
             throw location.refusal("has a row that cannot be read: " + e.getMessage());
         }
@@ -178,7 +180,7 @@ public final class PostgresStore implements Store {
             bodies.apply(changes);
             vacuum.count(changes);
         } catch (SQLException | Deposed | RuntimeException | Error e) {
-            throw health.fail(e);
+            throw fail(e);
         } finally {
             writeLock.unlock();
         }
@@ -191,7 +193,7 @@ public final class PostgresStore implements Store {
         try {
             body = bodies.read(id);
         } catch (SQLException e) {
-            throw health.fail(e);
+            throw fail(e);
         }
         if (body == null) {
             // It may be a successor who has deleted it.
@@ -225,7 +227,7 @@ public final class PostgresStore implements Store {
             return reading.transact(Schema.PATIENCE, "SELECT is_copy FROM instance", row -> row.getBoolean(1))
                     .get(0);
         } catch (SQLException e) {
-            throw health.fail(e);
+            throw fail(e);
         }
     }
 
@@ -234,12 +236,23 @@ public final class PostgresStore implements Store {
         try {
             reading.change(Schema.PATIENCE, "UPDATE instance SET is_copy = false");
         } catch (SQLException e) {
-            throw health.fail(e);
+            throw fail(e);
         }
     }
 
     public boolean isStopped() {
         return health.isStopped();
+    }
+
+    /** Has the action run when a statement has failed, on the thread that saw it. It must not block. */
+    public void onFailure(Runnable action) {
+        onFailure = action;
+    }
+
+    private StoreFailure fail(Throwable cause) {
+        StoreFailure failure = health.fail(cause);
+        onFailure.run();
+        return failure;
     }
 
     /** Closes the store without another write, and fails at once any that is under way. */

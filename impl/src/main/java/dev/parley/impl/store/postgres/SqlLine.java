@@ -98,6 +98,19 @@ final class SqlLine implements AutoCloseable {
         });
     }
 
+    /** Like {@link #transact}, for a query: a connection that has died while it was idle costs only a second try. */
+    <T> List<T> read(Duration patience, String query, RowMapper<T> mapper, Object... parameters) throws SQLException {
+        boolean wasOpen = connection != null;
+        try {
+            return transact(patience, query, mapper, parameters);
+        } catch (SQLException e) {
+            if (!wasOpen) {
+                throw e;
+            }
+            return transact(patience, query, mapper, parameters);
+        }
+    }
+
     /** Like {@link #transact}, for changes: they are committed synchronously. */
     void change(Duration patience, String statements, Object... parameters) throws SQLException {
         transact(patience, statements + "; SELECT commit_synchronously()", row -> true, parameters);

@@ -1,0 +1,210 @@
+package dev.parley.impl.cluster;
+
+import dev.parley.BrokerException;
+import dev.parley.impl.store.postgres.Lease;
+import dev.parley.impl.store.postgres.Member;
+import dev.parley.impl.store.postgres.Membership;
+import dev.parley.impl.store.postgres.Roster;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the lease when it is to be had, and gives it up when it is lost. One thread does all of it.
+ *
+ * <pre>
+ * follower -- no live holder ----------------------------------------&gt; loading
+ * loading  -- the engine has loaded ---------------------------------&gt; holder
+ * loading  -- it cannot load: others may try, this node after a pause &gt; follower
+ * holder   -- deposed; store or engine failed; a tool sees a server -&gt; follower
+ * </pre>
+ */
+final class Candidacy {
+    /** The rest of the node. Its methods are called on the candidacy's thread. */
+    interface Duties {
+        Tenure load(Lease lease, Runnable onEnd);
+
+        /** May be repeated for one tenure, so that what could not be started is tried again. */
+        void lead(Tenure tenure);
+
+        void stopLeading();
+
+        /** The cluster after each renewal. */
+        void see(Roster roster);
+    }
+
+    private static final System.Logger LOG = System.getLogger(Candidacy.class.getName());
+    private static final Duration IDLE = Duration.ofSeconds(1);
+    private static final Duration VACANCY_POLL = Duration.ofMillis(100);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final Membership membership;
+    private final Heartbeat heartbeat;
+    private final Member self;
+    private final Duties node;
+    private final Signal wakeUp;
+    private final ReentrantLock stepping = new ReentrantLock();
+
+    private volatile @Nullable Tenure tenure;
+    private volatile boolean stopped;
+
+    // Guarded by stepping.
+    private long failuresSeen;
+    private long mayLoadAt = System.nanoTime();
+    private Duration pause = FIRST_PAUSE;
+
+    Candidacy(Membership membership, Heartbeat heartbeat, Member self, Duties node, Signal wakeUp) {
+        this.membership = membership;
+        this.heartbeat = heartbeat;
+        this.self = self;
+        this.node = node;
+        this.wakeUp = wakeUp;
+    }
+
+    /** Null unless this node's engine runs. */
+    @Nullable
+    Tenure tenure() {
+        Tenure current = tenure;
+        return current == null || current.isOver() ? null : current;
+    }
+
+    /** Lasts until {@link #stop}. */
+    void run() {
+        while (!stopped) {
+            try {
+                step();
+            } catch (RuntimeException | OutOfMemoryError e) {
+                LOG.log(
+                        Level.WARNING,
+                        "Node '" + self.name() + "' cannot take over yet: " + e.getMessage(),
+                        e instanceof BrokerException ? null : e);
+            }
+            Heartbeat.Beat beat = heartbeat.last();
+            // A command that holds the lease is about to give way.
+            if (tenure == null
+                    && beat.trouble() == null
+                    && !self.tool()
+                    && beat.roster().liveHolder().filter(Member::tool).isPresent()) {
+                Signal.sleep(VACANCY_POLL);
+                heartbeat.hurry();
+            }
+            wakeUp.await(IDLE);
+        }
+    }
+
+    /** Acts on the last renewal. It throws if this node took the lease and could not load. */
+    void step() {
+        stepping.lock();
+        try {
+            if (!stopped) {
+                act(heartbeat.last());
+            }
+        } finally {
+            stepping.unlock();
+        }
+    }
+
+    private void act(Heartbeat.Beat beat) {
+        Roster roster = beat.roster();
+        node.see(roster);
+        Tenure current = tenure;
+        if (current != null && keeps(current, beat)) {
+            node.lead(current);
+            return;
+        }
+        if (current != null) {
+            end(current);
+            // What the roster says of the lease may be older than the reason for this.
+            heartbeat.hurry();
+        } else if (beat.trouble() == null
+                && roster.liveHolder().filter(holder -> !holder.equals(self)).isEmpty()
+                && !givesWay(roster)
+                && System.nanoTime() - mayLoadAt >= 0) {
+            membership.takeLease(self).ifPresent(this::begin);
+        }
+    }
+
+    private boolean keeps(Tenure current, Heartbeat.Beat beat) {
+        if (beat.roster().epoch() > current.lease.epoch() || isSupplanted(beat.roster())) {
+            current.abandon();
+        } else if (failuresSeen != heartbeat.failures()) {
+            failuresSeen = heartbeat.failures();
+            current.probe();
+        }
+        return !current.isOver() && !givesWay(beat.roster());
+    }
+
+    private boolean isSupplanted(Roster roster) {
+        return roster.named(self.name())
+                .filter(entry -> !entry.member().equals(self))
+                .isPresent();
+    }
+
+    private boolean givesWay(Roster roster) {
+        return self.tool() && roster.live().anyMatch(member -> !member.tool());
+    }
+
+    private void begin(Lease lease) {
+        long startedAt = System.nanoTime();
+        failuresSeen = heartbeat.failures();
+        Tenure loaded;
+        try {
+            loaded = node.load(lease, wakeUp::raise);
+        } catch (RuntimeException | Error e) {
+            mayLoadAt = System.nanoTime() + pause.toNanos();
+            pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+            release();
+            throw e;
+        }
+        pause = FIRST_PAUSE;
+        tenure = loaded;
+        LOG.log(
+                Level.INFO,
+                "Node '" + self.name() + "' holds the lease in epoch " + lease.epoch()
+                        + ", and has loaded the broker in "
+                        + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedAt) + " ms");
+        heartbeat.hurry();
+        node.lead(loaded);
+    }
+
+    private void end(Tenure current) {
+        tenure = null;
+        LOG.log(
+                stopped || self.tool() ? Level.INFO : Level.WARNING,
+                "Node '" + self.name() + "' no longer holds the lease of epoch " + current.lease.epoch());
+        try {
+            node.stopLeading();
+        } finally {
+            current.close();
+            release();
+        }
+    }
+
+    private void release() {
+        try {
+            membership.releaseLease(self);
+        } catch (BrokerException e) {
+            LOG.log(Level.DEBUG, "The lease is left to expire", e);
+        }
+    }
+
+    /** Waits for a load that is under way, and hands the lease on. */
+    void stop() {
+        stopped = true;
+        wakeUp.raise();
+        stepping.lock();
+        try {
+            Tenure current = tenure;
+            if (current != null) {
+                end(current);
+            }
+        } finally {
+            stepping.unlock();
+        }
+    }
+}
