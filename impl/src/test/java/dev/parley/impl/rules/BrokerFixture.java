@@ -14,6 +14,7 @@ import dev.parley.Conversation;
 import dev.parley.ConversationListener;
 import dev.parley.ConversationState;
 import dev.parley.Dialog;
+import dev.parley.ErrorNumbers;
 import dev.parley.Message;
 import dev.parley.MessageKind;
 import dev.parley.Receive;
@@ -99,6 +100,9 @@ abstract class BrokerFixture {
 
     /** Commits each call by itself. */
     BrokerConnection broker;
+
+    /** Keeps the store from being opened again. */
+    volatile boolean storeIsAway;
 
     private final Stores stores = Stores.chosen();
     private Reach reach;
@@ -461,6 +465,9 @@ abstract class BrokerFixture {
     private void open() {
         unplannedLoads.decrementAndGet();
         Supplier<Store> loads = () -> {
+            if (storeIsAway) {
+                throw new BrokerException(ErrorNumbers.STORE_REFUSED, "The store is away");
+            }
             unplannedLoads.incrementAndGet();
             store = new FaultyStore(stores.open(directory, threads));
             return store;

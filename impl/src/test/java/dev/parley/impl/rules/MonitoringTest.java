@@ -26,11 +26,7 @@ import dev.parley.admin.QueueStatus;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Rate;
 import dev.parley.admin.Status;
-import dev.parley.impl.store.log.LogStore;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -127,16 +123,14 @@ class MonitoringTest extends BrokerFixture {
     }
 
     @Test
-    void healthAnswersWhileTheDiskIsFullTheStoreIsFailedAndTheBrokerIsClosed() throws IOException {
+    void healthAnswersWhileTheDiskIsFullTheStoreIsFailedAndTheBrokerIsClosed() {
         assertThat(client.administration().health()).isEqualTo(new Health(Health.State.OK, List.of()));
         store.nearlyFull = true;
         assertThat(client.administration().health().reasons())
                 .extracting(Finding::cause)
                 .containsExactly(Finding.Cause.DISK_FULL);
 
-        // The store cannot be opened again while its identity is away.
-        Path identity = LogStore.identityFile(directory.resolve("data"));
-        Path away = Files.move(identity, directory.resolve("away"));
+        storeIsAway = true;
         try {
             store.failing = true;
             assertThatThrownBy(() -> begin("a")).isInstanceOf(BrokerException.class);
@@ -147,7 +141,7 @@ class MonitoringTest extends BrokerFixture {
                     .contains("parley_up 0\n")
                     .doesNotContain("parley_queue");
         } finally {
-            Files.move(away, identity);
+            storeIsAway = false;
         }
         eventually(() -> client.administration().health().state() == Health.State.OK);
         unplannedLoads.set(0);
