@@ -68,13 +68,15 @@ public final class Main {
             Map.entry("backup", BackupCommand.class),
             Map.entry("restore", RestoreCommand.class),
             Map.entry("salvage", SalvageCommand.class),
+            Map.entry("migrate", MigrateCommand.class),
             Map.entry("serve", ServeCommand.class),
             Map.entry("certs", CertsCommand.class),
             Map.entry("micro", MicroCommand.class),
             Map.entry("help", CommandLine.HelpCommand.class),
             Map.entry("completion", AutoComplete.GenerateCompletion.class));
 
-    private static final Set<String> LEADING_OPTIONS = Set.of("--data", "--url", "--key-store", "--trust-store");
+    private static final Set<String> LEADING_OPTIONS =
+            Set.of("--data", "--url", "--store", "--instance", "--store-user", "--key-store", "--trust-store");
     private static final Set<String> NEED_ALL_COMMANDS = Set.of("help", "completion");
     static final Set<Integer> STORE_ERRORS =
             Set.of(ErrorNumbers.STORE_REFUSED, ErrorNumbers.UNAVAILABLE, ErrorNumbers.OUTCOME_UNKNOWN);

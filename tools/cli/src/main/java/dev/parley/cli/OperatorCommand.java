@@ -6,6 +6,7 @@ import dev.parley.admin.Administration;
 import dev.parley.admin.Bulk;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.client.BrokerClient;
+import dev.parley.impl.cluster.ClusterBroker;
 import dev.parley.impl.engine.LocalBroker;
 import dev.parley.impl.monitoring.Words;
 import java.util.List;
@@ -49,7 +50,7 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     final int with(ToIntFunction<Administration> action) {
         try (Broker broker = store.openExisting()) {
-            serverless = broker instanceof LocalBroker;
+            serverless = broker instanceof LocalBroker || (broker instanceof ClusterBroker node && node.isHolder());
             return action.applyAsInt(new BrokerClient(broker).administration());
         }
     }

@@ -37,6 +37,9 @@ final class ServeCommand implements Runnable {
     String listen;
 
     @Mixin
+    NodeOptions node = new NodeOptions();
+
+    @Mixin
     CredentialOptions credentials = new CredentialOptions();
 
     @Option(
@@ -70,6 +73,7 @@ final class ServeCommand implements Runnable {
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(adapterProperties);
         properties.putAll(credentials.asProperties());
+        properties.putAll(node.asProperties());
         if (data != null) {
             properties.put("dataDirectory", data.toString());
         }

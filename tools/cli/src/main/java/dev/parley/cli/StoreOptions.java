@@ -7,11 +7,14 @@ import dev.parley.impl.broker.Settings;
 import dev.parley.impl.client.DaemonThreads;
 import dev.parley.impl.client.NetworkOptions;
 import dev.parley.impl.client.UrlDialer;
+import dev.parley.impl.cluster.ClusterBroker;
+import dev.parley.impl.cluster.HolderServices;
+import dev.parley.impl.cluster.NodeSettings;
 import dev.parley.impl.engine.LocalBroker;
 import dev.parley.impl.network.Address;
 import dev.parley.impl.remote.ControlSocket;
 import dev.parley.impl.store.log.LogStore;
-import java.nio.file.Files;
+import dev.parley.impl.store.postgres.Membership;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -49,6 +52,9 @@ public final class StoreOptions {
     String url;
 
     @Mixin
+    PostgresOptions postgres = new PostgresOptions();
+
+    @Mixin
     CredentialOptions credentials = new CredentialOptions();
 
     @Spec(Spec.Target.MIXEE)
@@ -62,15 +68,18 @@ public final class StoreOptions {
 
     /** The store's directory, for a command that needs the files themselves. */
     public Path directory() {
-        if (url != null) {
-            throw mistake("This command works on the store's files, so it takes --data and no --url");
+        if (url != null || cluster().isPresent()) {
+            throw mistake("This command works on the store's files, so it takes --data and no "
+                    + (url != null ? "--url" : "--store"));
         }
         return Objects.requireNonNullElse(directory, Path.of("parley-data"));
     }
 
     /** Whether there may be anything to open. If this user may not look, opening will say so. */
     public boolean exists() {
-        return url != null || !Files.notExists(LogStore.identityFile(directory()));
+        return cluster()
+                .map(node -> Membership.findStore(node.location()).isPresent())
+                .orElseGet(() -> url != null || LogStore.isOrWasIn(directory()));
     }
 
     /** Opens a broker that has to exist already. The caller closes it. */
@@ -78,15 +87,23 @@ public final class StoreOptions {
         if (!exists()) {
             throw new BrokerException(
                     ErrorNumbers.STORE_REFUSED,
-                    "There is no store in " + directory().toAbsolutePath() + ". Name its directory with --data.");
+                    "There is no store in "
+                            + cluster()
+                                    .map(node -> node.location() + ". Check --store and --instance.")
+                                    .orElseGet(
+                                            () -> directory().toAbsolutePath() + ". Name its directory with --data."));
         }
         return open();
     }
 
     /** Connects to a running broker, and never takes its store, which would keep a server from starting. */
     public Optional<Broker> connect() {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%6$s%n");
-        Logger.getLogger("").setLevel(Level.WARNING);
+        logBriefly();
+        Optional<NodeSettings> cluster = cluster();
+        if (cluster.isPresent()) {
+            return cluster.filter(node -> ClusterBroker.isRunning(node.location()))
+                    .map(StoreOptions::join);
+        }
         return url == null
                 ? ControlSocket.connect(directory())
                 : Optional.of(dialerOf(url).connect(BACKGROUND, Duration.ZERO));
@@ -94,9 +111,29 @@ public final class StoreOptions {
 
     /** Connects to the server that has the store open, or else opens or creates the store. The caller closes it. */
     public Broker open() {
-        return connect()
+        logBriefly();
+        return cluster()
+                .map(StoreOptions::join)
+                .or(this::connect)
                 .orElseGet(() -> LocalBroker.open(
                         () -> LogStore.open(directory(), BACKGROUND), Settings.forTools(), BACKGROUND));
+    }
+
+    private static void logBriefly() {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%6$s%n");
+        Logger.getLogger("").setLevel(Level.WARNING);
+    }
+
+    private Optional<NodeSettings> cluster() {
+        Optional<NodeSettings> cluster = postgres.forTool(spec);
+        if (cluster.isPresent() && (directory != null || url != null)) {
+            throw mistake("Give only one of --data, --url and --store");
+        }
+        return cluster;
+    }
+
+    private static Broker join(NodeSettings node) {
+        return ClusterBroker.join(node, Settings.forTools(), HolderServices.NONE, new DaemonThreads("parley-cluster"));
     }
 
     private UrlDialer dialerOf(String text) {

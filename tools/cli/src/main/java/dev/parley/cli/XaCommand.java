@@ -48,7 +48,7 @@ final class XaCommand {
         } else {
             ResultFormat.TABLE.write(
                     new ResultSet(
-                            List.of("state", "prepared_at", "locked_groups", "xid"),
+                            List.of("state", "prepared_at", "locked_groups", "node", "xid"),
                             transactions.stream().map(XaCommand::row).toList()),
                     out);
         }
@@ -85,6 +85,7 @@ final class XaCommand {
                 transaction.state(),
                 transaction.preparedAt(),
                 transaction.groups().size(),
+                transaction.node().orElse(""),
                 transaction.xid());
     }
 }

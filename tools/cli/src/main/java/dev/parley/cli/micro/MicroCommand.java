@@ -2,6 +2,7 @@ package dev.parley.cli.micro;
 
 import dev.parley.cli.CredentialOptions;
 import dev.parley.cli.Main;
+import dev.parley.cli.NodeOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -69,6 +70,9 @@ public final class MicroCommand implements Callable<Integer> {
             description = "Where the broker accepts clients and other instances.")
     @Nullable
     String listen;
+
+    @Mixin
+    NodeOptions node = new NodeOptions();
 
     @Mixin
     CredentialOptions credentials = new CredentialOptions();
@@ -170,7 +174,8 @@ public final class MicroCommand implements Callable<Integer> {
         try (ServerState state = ServerState.open(stateDirectory)) {
             int httpPort = freePort();
             microOptions.addAll(List.of("--port", Integer.toString(httpPort)));
-            Map<String, String> properties = pinResources(state, dataSources, patience);
+            Map<String, String> environment = new TreeMap<>();
+            Map<String, String> properties = pinResources(state, dataSources, environment, patience);
             new LogSafeguard(state.transactionLog()).engage();
             Path scratch = state.newScratchDirectory();
             List<List<String>> resources = new ArrayList<>(users.commands(scratch));
@@ -185,7 +190,8 @@ public final class MicroCommand implements Callable<Integer> {
                     patience,
                     archives,
                     new URI("http", null, address, httpPort, "/", null, null).toString());
-            ServerProcess server = ServerProcess.start(BootJar.write(scratch, payaraJar), jvmOptions, plan);
+            ServerProcess server =
+                    ServerProcess.start(BootJar.write(scratch, payaraJar), jvmOptions, environment, plan);
             if (takeCommands) {
                 server.takeCommandsFrom(System.in);
             }
@@ -196,7 +202,8 @@ public final class MicroCommand implements Callable<Integer> {
     }
 
     /** Returns the adapter's properties, with those that tie it to the pinned store. */
-    private Map<String, String> pinResources(ServerState state, List<DataSourceFile> dataSources, Duration patience)
+    private Map<String, String> pinResources(
+            ServerState state, List<DataSourceFile> dataSources, Map<String, String> environment, Duration patience)
             throws IOException, InterruptedException, LaunchException {
         if (adapterProperties.keySet().stream()
                 .anyMatch(name -> name.equalsIgnoreCase("dataDirectory") || name.equalsIgnoreCase("storeId"))) {
@@ -208,8 +215,20 @@ public final class MicroCommand implements Callable<Integer> {
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(adapterProperties);
         properties.putAll(credentials.asProperties());
+        properties.putAll(node.asProperties());
         Optional.ofNullable(listen).ifPresent(address -> properties.put("listen", address));
         Optional.ofNullable(url).ifPresent(given -> properties.put("url", given));
+        if (properties.containsKey("store")) {
+            if (data != null || properties.containsKey("url")) {
+                throw new LaunchException("Give only one of --data, --url and --store");
+            }
+            ClusterCheck.pin(properties, environment, state, jndiNames, patience);
+            return properties;
+        }
+        if (data == null && url == null && state.cluster().isPresent()) {
+            throw new LaunchException(
+                    "The last run was a node of " + state.cluster().get() + ". Give its --store again");
+        }
         if (data == null) {
             state.url().ifPresent(earlier -> properties.putIfAbsent("url", earlier));
         }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** The server's JVM, seen from the launcher. Closing its standard input asks it to stop. */
@@ -24,15 +25,15 @@ final class ServerProcess {
         this.process = process;
     }
 
-    static ServerProcess start(Path bootJar, List<String> jvmOptions, BootPlan plan) throws IOException {
+    static ServerProcess start(Path bootJar, List<String> jvmOptions, Map<String, String> environment, BootPlan plan)
+            throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
         command.addAll(List.of("-jar", bootJar.toString()));
-        Process process = new ProcessBuilder(command)
-                .inheritIO()
-                .redirectInput(ProcessBuilder.Redirect.PIPE)
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO().redirectInput(ProcessBuilder.Redirect.PIPE);
+        builder.environment().putAll(environment);
+        Process process = builder.start();
         ObjectOutputStream out = new ObjectOutputStream(process.getOutputStream());
         out.writeObject(plan);
         out.flush();

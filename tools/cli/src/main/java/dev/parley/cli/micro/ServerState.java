@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -21,6 +22,7 @@ final class ServerState implements AutoCloseable {
     private static final String NAME = "serverName";
     private static final String STORE_DIRECTORY = "dataDirectory";
     private static final String URL = "url";
+    private static final String CLUSTER = "store";
     private static final String STORE_ID = "storeId";
     private static final String DATA_SOURCES = "dataSources";
 
@@ -66,7 +68,9 @@ final class ServerState implements AutoCloseable {
         try (Reader reader = Files.newBufferedReader(file)) {
             pins.load(reader);
         }
-        for (String key : List.of(NAME, pins.containsKey(URL) ? URL : STORE_DIRECTORY, STORE_ID, DATA_SOURCES)) {
+        String place =
+                Stream.of(URL, CLUSTER).filter(pins::containsKey).findFirst().orElse(STORE_DIRECTORY);
+        for (String key : List.of(NAME, place, STORE_ID, DATA_SOURCES)) {
             if (!pins.containsKey(key)) {
                 throw new LaunchException(file + " has no " + key + ". Restore it");
             }
@@ -96,6 +100,11 @@ final class ServerState implements AutoCloseable {
         return Optional.ofNullable(pins.getProperty(URL));
     }
 
+    /** The cluster that the last run was a node of. */
+    Optional<String> cluster() {
+        return Optional.ofNullable(pins.getProperty(CLUSTER));
+    }
+
     void requireEarlierDataSources(List<String> jndiNames) throws LaunchException {
         for (String earlier : pins.getProperty(DATA_SOURCES, "").lines().toList()) {
             if (!jndiNames.contains(earlier)) {
@@ -109,18 +118,20 @@ final class ServerState implements AutoCloseable {
 
     /** Durable before it returns, and so before the first transaction. */
     void pin(Path storeDirectory, UUID storeId, List<String> jndiNames) throws IOException {
-        pins.remove(URL);
-        pins.setProperty(STORE_DIRECTORY, storeDirectory.toString());
-        save(storeId, jndiNames);
+        save(STORE_DIRECTORY, storeDirectory.toString(), storeId, jndiNames);
     }
 
     void pinRemote(String url, UUID storeId, List<String> jndiNames) throws IOException {
-        pins.remove(STORE_DIRECTORY);
-        pins.setProperty(URL, url);
-        save(storeId, jndiNames);
+        save(URL, url, storeId, jndiNames);
     }
 
-    private void save(UUID storeId, List<String> jndiNames) throws IOException {
+    void pinCluster(String location, UUID storeId, List<String> jndiNames) throws IOException {
+        save(CLUSTER, location, storeId, jndiNames);
+    }
+
+    private void save(String kind, String place, UUID storeId, List<String> jndiNames) throws IOException {
+        List.of(STORE_DIRECTORY, URL, CLUSTER).forEach(pins::remove);
+        pins.setProperty(kind, place);
         pins.setProperty(STORE_ID, storeId.toString());
         pins.setProperty(DATA_SOURCES, String.join("\n", jndiNames));
         StringWriter text = new StringWriter();

@@ -1,0 +1,72 @@
+package dev.parley.cli;
+
+import dev.parley.impl.client.ClusterOptions;
+import dev.parley.impl.cluster.NodeSettings;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The options that name a store in PostgreSQL. The password has none, since other users can read a command line. */
+public final class PostgresOptions {
+
+    @Option(
+            names = "--store",
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
+            description = "A cluster's store, as jdbc:postgresql://HOST/DATABASE. Its password is in "
+                    + ClusterOptions.STORE_PASSWORD + ".")
+    @Nullable
+    String store;
+
+    @Option(
+            names = "--instance",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "Which of that database's instances. Default: default.")
+    @Nullable
+    String instance;
+
+    @Option(
+            names = "--store-user",
+            paramLabel = "ROLE",
+            scope = ScopeType.INHERIT,
+            description = "The PostgreSQL role. Default: the URL's.")
+    @Nullable
+    String user;
+
+    /** Picocli fills in the options. */
+    public PostgresOptions() {}
+
+    /** The adapter properties that say the same. */
+    public Map<String, String> asProperties() {
+        Map<String, String> properties = new TreeMap<>();
+        Optional.ofNullable(store).ifPresent(value -> properties.put("store", value));
+        Optional.ofNullable(instance).ifPresent(value -> properties.put("instance", value));
+        Optional.ofNullable(user).ifPresent(value -> properties.put("storeUser", value));
+        return properties;
+    }
+
+    /** How a command joins the cluster, if one was named. */
+    Optional<NodeSettings> forTool(CommandSpec command) {
+        if (store == null) {
+            if (instance != null || user != null) {
+                throw new ParameterException(command.commandLine(), "--instance and --store-user need --store");
+            }
+            return Optional.empty();
+        }
+        ClusterOptions options = new ClusterOptions();
+        options.store(store);
+        Optional.ofNullable(instance).ifPresent(options::instance);
+        Optional.ofNullable(user).ifPresent(options::user);
+        try {
+            return Optional.of(options.forTool());
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage());
+        }
+    }
+}
