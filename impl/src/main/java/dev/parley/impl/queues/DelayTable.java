@@ -4,13 +4,13 @@ import dev.parley.impl.broker.OneWayIds;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.rows.ContentRow;
 import dev.parley.impl.store.rows.DelayRow;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -34,10 +34,9 @@ public final class DelayTable {
     private final TreeSet<Delay> byNumber = new TreeSet<>(Comparator.comparingLong(delay -> delay.number));
 
     /** Those that nothing holds back, in the order in which they go. */
-    private final TreeSet<Delay> armed = new TreeSet<>((one, other) ->
-            one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.number, other.number));
+    private final TreeSet<Delay> armed = new TreeSet<>(DelayTable::compareDue);
 
-    private final ArrayDeque<Delay> due = new ArrayDeque<>();
+    private final PriorityQueue<Delay> due = new PriorityQueue<>(DelayTable::compareDue);
     private final Map<Origin, Origin> origins = new HashMap<>();
 
     /** How many stored ones each side of a dialog has sent, by its key. */
@@ -71,7 +70,7 @@ public final class DelayTable {
     }
 
     /** Those whose time has come, to be sent and then deleted before the critical section ends. */
-    public ArrayDeque<Delay> due() {
+    public PriorityQueue<Delay> due() {
         return due;
     }
 
@@ -166,6 +165,10 @@ public final class DelayTable {
         } else {
             alarms.set(alarm, armed.first().dueAt);
         }
+    }
+
+    private static int compareDue(Delay one, Delay other) {
+        return one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.number, other.number);
     }
 
     private static long bytesOf(Delay delay) {

@@ -54,6 +54,10 @@ final class Client {
                 new Chance(4, this::startLocal), new Chance(3, this::startBranch), new Chance(4, this::startDelivery));
     }
 
+    boolean isActive() {
+        return phase == Phase.ACTIVE;
+    }
+
     boolean owns(String globalId) {
         return id.equals(globalId);
     }

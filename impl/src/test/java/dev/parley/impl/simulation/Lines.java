@@ -4,6 +4,7 @@ import dev.parley.Body;
 import dev.parley.MessageKind;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.HeldMessage;
 import dev.parley.admin.InDoubtTransaction;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
 /** Writes the model's state and the broker's views as the same lines of text, so that they can be compared. */
 final class Lines {
     static final PageRequest ALL = PageRequest.first(PageRequest.MAX_SIZE);
+    static final String HEADER = "id";
 
     private Lines() {}
 
@@ -68,6 +70,21 @@ final class Lines {
                 lines.add(line("failing", side.name, side.failures, world.isPoisoned(side), side.retryAt));
             }
         }
+        world.mail.held.stream()
+                .map(Mail.Held::item)
+                .forEach(it ->
+                        lines.add(line("carried", it.from(), it.to(), it.contract(), it.key(), it.type(), it.body())));
+        world.mail
+                .delays
+                .values()
+                .forEach(it -> lines.add(line(
+                        "delayed",
+                        it.dueAt(),
+                        it.side() == null ? it.item().to() : it.side().farService,
+                        it.item().key(),
+                        it.item().type(),
+                        it.item().body())));
+        world.states.forEach((group, value) -> lines.add(line("state", group, value)));
         Schema schema = world.schema;
         schema.queues.forEach((name, options) -> lines.add(line(
                 "queue",
@@ -91,8 +108,9 @@ final class Lines {
                                 .mapToInt(side -> side.rows.size())
                                 .sum(),
                         world.sides.values().stream()
-                                .mapToInt(side -> side.held.size())
-                                .sum(),
+                                        .mapToInt(side -> side.held.size())
+                                        .sum()
+                                + world.mail.held.size(),
                         0,
                         world.sidesWhere(side -> side.failures > 0).size(),
                         world.prepared.size())));
@@ -103,7 +121,16 @@ final class Lines {
     static List<String> of(Broker broker, Names names) {
         List<String> lines = new ArrayList<>();
         Views views = broker.views();
-        for (DialogEndpoint it : all(views::endpoints)) {
+        for (Queue queue : broker.catalog().all(Queue.class)) {
+            views.browse(queue.name(), ALL).rows().forEach(names::learn);
+        }
+        Map<Boolean, List<DialogEndpoint>> bySystem =
+                all(views::endpoints).stream().collect(Collectors.partitioningBy(DialogEndpoint::system));
+        // The model has no carriers, so none may be there without a message to carry.
+        bySystem.get(true).stream()
+                .filter(it -> it.transmissionStatus().isEmpty())
+                .forEach(it -> lines.add(line("idle carrier", it)));
+        for (DialogEndpoint it : bySystem.get(false)) {
             names.learn(it);
             lines.add(line(
                     "side",
@@ -119,14 +146,35 @@ final class Lines {
                     it.sendSequence(),
                     it.receiveSequence()));
         }
-        all(views::groups).forEach(it -> lines.add(line("group", names.of(it.id()), it.service(), it.locked())));
-        all(views::transmissionQueue)
+        all(views::groups).stream()
+                .filter(it -> !it.system())
+                .forEach(it -> lines.add(line("group", names.of(it.id()), it.service(), it.locked())));
+        for (HeldMessage it : all(views::transmissionQueue)) {
+            DialogEndpoint from = it.sender();
+            String text = text(it.type(), it.body(), it.headers());
+            lines.add(
+                    from.system()
+                            ? line(
+                                    "carried",
+                                    from.service(),
+                                    from.farService(),
+                                    from.contract(),
+                                    it.key().orElse(null),
+                                    it.type(),
+                                    text)
+                            : line("held", names.of(from.handle()), it.sequenceNumber(), shorten(it.type()), text));
+        }
+        all(views::delayed)
                 .forEach(it -> lines.add(line(
-                        "held",
-                        names.of(it.sender().handle()),
-                        it.sequenceNumber(),
-                        shorten(it.type()),
-                        text(it.type(), it.body()))));
+                        "delayed",
+                        millis(it.dueAt()),
+                        it.toService().orElse(null),
+                        it.key().orElse(null),
+                        it.type(),
+                        text(it.type(), it.body(), it.headers()))));
+        all(views::groupStates)
+                .forEach(it ->
+                        lines.add(line("state", names.of(it.group()), it.value().text())));
         all(broker.failures()::list)
                 .forEach(it -> lines.add(line(
                         "failing",
@@ -170,7 +218,7 @@ final class Lines {
         lines.add(line(
                 "totals",
                 new Totals(
-                        totals.endpoints(),
+                        totals.endpoints() - bySystem.get(true).size(),
                         totals.queuedMessages(),
                         totals.heldMessages(),
                         totals.deadLetters() - letters.size(),
@@ -208,7 +256,8 @@ final class Lines {
                 side.priority,
                 side.service,
                 side.farService,
-                side.contract);
+                side.contract,
+                side.key);
     }
 
     static String message(QueuedMessage it, Names names) {
@@ -216,12 +265,13 @@ final class Lines {
                 names.of(it.handle()),
                 it.sequenceNumber(),
                 shorten(it.type()),
-                text(it.type(), it.body()),
+                text(it.type(), it.body(), it.headers()),
                 names.of(it.group()),
                 it.priority(),
                 it.service(),
                 it.farService(),
-                it.contract());
+                it.contract(),
+                it.key().orElse(null));
     }
 
     static String deadLetter(World.Letter it) {
@@ -229,14 +279,16 @@ final class Lines {
     }
 
     static String deadLetter(DeadLetter it, Names names) {
+        boolean oneWay =
+                Names.isOneWay(it.conversationId()) || Side.isInbox(it.headers().getOrDefault(HEADER, ""));
         return line(
                 "dead",
-                names.dialog(it.conversationId()),
+                oneWay ? Mail.dialogOf(it.key().orElse(null)) : names.dialog(it.conversationId()),
                 it.fromService(),
                 it.toService(),
                 it.contract(),
                 it.type(),
-                it.body().text());
+                text(it.type(), it.body(), it.headers()));
     }
 
     static boolean isApplications(DeadLetter letter) {
@@ -273,10 +325,10 @@ final class Lines {
         return instant.isAfter(Instant.EPOCH.plus(Duration.ofDays(365 * 60))) ? Side.NEVER : instant.toEpochMilli();
     }
 
-    private static String text(String type, Body body) {
+    private static String text(String type, Body body, Map<String, String> headers) {
         return type.equals(MessageKind.ERROR_TYPE)
                 ? Integer.toString(ErrorBodies.decode(body).code())
-                : body.text();
+                : (headers.isEmpty() ? "" : headers.get(HEADER) + "|") + body.text();
     }
 
     private static String any(String criterion) {

@@ -21,11 +21,9 @@ final class Machine {
     static final Duration COMPLETION_TIMEOUT = Duration.ofSeconds(30);
     static final long PLENTY = 1L << 30;
 
-    private static final Settings NO_WAITS = new Settings(
-            Duration.ZERO, COMPLETION_TIMEOUT, Duration.ZERO, Duration.ofDays(3650), 8, 1 << 20, 256L << 20, PLENTY);
-
     final SimulatedDisk disk;
     long now = START;
+    int maxBodyBytes = 1 << 20;
     /** Wraps each store that is opened. */
     UnaryOperator<Store> storeWrapper = store -> store;
 
@@ -45,11 +43,7 @@ final class Machine {
 
     LocalBroker start() {
         broker = LocalBroker.open(
-                this::openStore,
-                NO_WAITS,
-                neverRun -> {},
-                () -> Instant.ofEpochMilli(now),
-                () -> new UUID(ids.nextLong(), ids.nextLong()));
+                this::openStore, noWaits(), neverRun -> {}, () -> Instant.ofEpochMilli(now), this::randomId);
         return broker;
     }
 
@@ -86,6 +80,23 @@ final class Machine {
                     table == Table.COUNTERS || table == Table.CATALOG, () -> "row " + key + " of " + table));
             bodies.forEach(id -> Invariant.NOTHING_IS_LEAKED.check(store.readBody(id) == null, () -> "body " + id));
         }
+    }
+
+    private Settings noWaits() {
+        return new Settings(
+                Duration.ZERO,
+                COMPLETION_TIMEOUT,
+                Duration.ZERO,
+                Duration.ofDays(3650),
+                8,
+                maxBodyBytes,
+                256L << 20,
+                PLENTY);
+    }
+
+    /** Of version 4, as real ones are: the broker tells its own kinds of id from these. */
+    private UUID randomId() {
+        return new UUID((ids.nextLong() & ~0xF000L) | 0x4000, ids.nextLong());
     }
 
     private Store openStore() {

@@ -1,6 +1,7 @@
 package dev.parley.impl.simulation;
 
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.admin.QueuedMessage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,9 +24,22 @@ final class Names {
     }
 
     void learn(DialogEndpoint endpoint) {
+        if (endpoint.system() || isOneWay(endpoint.handle())) {
+            return;
+        }
         String side = dialog(endpoint.conversationId()) + (endpoint.initiator() ? "i" : "t");
         bind(side, endpoint.handle());
         bind(Side.groupBornWith(side), endpoint.group());
+    }
+
+    void learn(QueuedMessage message) {
+        if (isOneWay(message.handle()) && message.sequenceNumber() == 0) {
+            bind(Mail.inboxOf(message.headers().get(Lines.HEADER), message.service()), message.handle());
+        }
+    }
+
+    static boolean isOneWay(UUID id) {
+        return id.version() == 8;
     }
 
     void bind(String name, UUID id) {

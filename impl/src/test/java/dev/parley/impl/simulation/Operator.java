@@ -201,6 +201,7 @@ final class Operator {
         stage.attended.add(letter.dialog());
         // Between two sides of one service, the view does not tell which of them sent it.
         boolean canGoAtOnce = schema.brokerEnabled
+                && !letter.dialog().startsWith(Mail.dialogOf(""))
                 && !letter.from().equals(letter.to())
                 && Stream.of(letter.from(), letter.to())
                         .allMatch(service -> schema.queueOfService.containsKey(service)

@@ -8,7 +8,7 @@ import dev.parley.admin.QueuedMessage;
  *
  * @param id tells it from every other message that has reached the same side
  * @param arrival when it arrived; the order of rows with the same value is the broker's to choose
- * @param body its text, or the code of an Error
+ * @param body its text, after its header and a bar if it has one; or the code of an Error
  */
 record Row(QueuedMessage.Status status, long id, long arrival, long sequence, String type, String body) {
     static Row unsent(long sequence, String type, String body) {

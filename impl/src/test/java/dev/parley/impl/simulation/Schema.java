@@ -81,11 +81,16 @@ final class Schema {
 
     /** VAL-1 and VAL-2, for the bodies that a simulation makes. */
     static boolean isValid(Row message) {
-        return message.body().isEmpty()
+        return textOf(message.body()).isEmpty()
                 || switch (message.type()) {
                     case EMPTY -> false;
                     case XML -> message.body().endsWith("</m>");
                     default -> true;
                 };
+    }
+
+    /** The body of a {@link Row} without its header. */
+    static String textOf(String body) {
+        return body.substring(body.indexOf('|') + 1);
     }
 }

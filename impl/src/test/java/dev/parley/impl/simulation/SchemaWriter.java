@@ -12,6 +12,8 @@ import dev.parley.impl.catalog.MessageType;
 import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.catalog.SchemaName;
 import dev.parley.impl.catalog.Service;
+import dev.parley.impl.catalog.Topic;
+import dev.parley.impl.catalog.TopicSubscription;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,6 +100,17 @@ final class SchemaWriter {
         types.put(Schema.ANSWER, Contract.SentBy.TARGET);
         editor.create(new Contract(catalog.nextId(), database.id(), Schema.TALK, types));
         editor.create(new Contract(catalog.nextId(), database.id(), Schema.PRIVATE, types));
+        Mail.TOPICS.forEach((topic, subscribers) -> {
+            editor.create(new Topic(catalog.nextId(), database.id(), topic, Schema.TALK));
+            subscribers.forEach((service, type) -> editor.create(new TopicSubscription(
+                    catalog.nextId(),
+                    database.id(),
+                    topic + service,
+                    topic,
+                    service,
+                    null,
+                    type.equals(Schema.ANY) ? List.of() : List.of(type))));
+        });
     }
 
     private int idOf(CatalogObject existing) {

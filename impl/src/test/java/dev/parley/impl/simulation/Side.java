@@ -24,6 +24,11 @@ final class Side implements Cloneable {
     long rowsSoFar;
     int failures;
     long retryAt;
+
+    /** Of an inbox: its messages' key, if any, and its place in the order of all inboxes, from 1. */
+    String key;
+
+    long born;
     /** Whether the target has ever existed. */
     boolean joined;
     /** The last sequence number whose receipt has committed. */
@@ -51,6 +56,14 @@ final class Side implements Cloneable {
 
     static String groupBornWith(String side) {
         return "g" + side;
+    }
+
+    static boolean isInbox(String name) {
+        return name.startsWith("o");
+    }
+
+    boolean isInbox() {
+        return isInbox(name);
     }
 
     boolean isInitiator() {

@@ -12,8 +12,10 @@ import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.simulation.Dice.Chance;
 import dev.parley.impl.store.StoreFailure;
 import dev.parley.impl.store.log.SimulatedDisk;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
@@ -55,6 +57,7 @@ final class Simulation {
             schema.queues.replaceAll((name, options) -> new Schema.Options(true, dice.oneIn(5), true, action));
             machine.start();
             operator.define(schema);
+            nameTheGroupsOfKeys();
             armFault();
             for (int step = 0; step < STEPS; step++) {
                 survive(this::step);
@@ -69,6 +72,13 @@ final class Simulation {
                     e);
         } finally {
             machine.stop();
+        }
+    }
+
+    private void nameTheGroupsOfKeys() {
+        for (String service : PatternWorkload.KEYED_SERVICES) {
+            PatternWorkload.KEYS.forEach(key -> stage.names.bind(
+                    Mail.groupOf(service, key), machine.broker().begin().groupOfKey(null, service, key)));
         }
     }
 
@@ -91,7 +101,7 @@ final class Simulation {
             return;
         }
         List.copyOf(stage.clients).forEach(Client::passTime);
-        stage.durably(world -> world.passTime(stage::isLocked), machine.broker()::runDueWork);
+        stage.passTime();
         if (dice.oneIn(faulty ? 8 : 3)) {
             checkViews();
         }
@@ -201,14 +211,20 @@ final class Simulation {
         restart();
         List.copyOf(stage.world.prepared.keySet()).forEach(id -> {
             operator.recover(id, dice.oneIn(2));
-            stage.durably(world -> world.passTime(stage::isLocked), machine.broker()::runDueWork);
+            stage.passTime();
         });
         List.copyOf(stage.world.decidedByHand.keySet()).forEach(operator::forget);
         checkViews();
         Broker broker = machine.broker();
         LocalWork work = broker.begin();
         Lines.all(broker.views()::endpoints).forEach(side -> work.endWithCleanup(side.handle()));
+        Lines.all(broker.views()::delayed).forEach(delay -> work.cancel(delay.id()));
+        Lines.all(broker.views()::groupStates).stream()
+                .filter(state -> stage.nameOf(state.group()).startsWith("k"))
+                .forEach(state -> work.setGroupState(state.group(), Optional.empty()));
         work.commit();
+        machine.now += Duration.ofMinutes(1).toMillis();
+        machine.broker().runDueWork();
         Lines.all(broker.deadLetters()::list)
                 .forEach(letter -> broker.deadLetters().discard(letter.id()));
         machine.stop();

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -87,14 +88,20 @@ class SimulationTest {
                 });
     }
 
-    @Test
-    void aPrepareThatIsNotStoredIsCaught() {
+    @ParameterizedTest
+    @CsvSource({
+        "PREPARED, PREPARED_BRANCHES_SURVIVE",
+        "DELAYS, NOTHING_ACKNOWLEDGED_IS_LOST",
+        "GROUP_STATES, NOTHING_ACKNOWLEDGED_IS_LOST",
+        "USED_KEYS, RESULTS_MATCH_THE_MODEL"
+    })
+    void aTableThatIsNotStoredIsCaught(Table lost, String invariant) {
         assertCaught(
-                "PREPARED_BRANCHES_SURVIVE",
+                invariant,
                 stage -> stage.machine.storeWrapper = store -> new ForwardingStore(store) {
                     @Override
                     public void put(Table table, long key, MessageLite row) {
-                        if (table != Table.PREPARED) {
+                        if (table != lost) {
                             super.put(table, key, row);
                         }
                     }

@@ -4,7 +4,9 @@ import dev.parley.impl.broker.Broker;
 import java.io.Serial;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -39,12 +41,16 @@ final class Stage {
     final Names names = new Names();
     final List<Client> clients = new ArrayList<>();
     final List<String> history = new ArrayList<>();
+    final Map<String, UUID> delayIds = new LinkedHashMap<>();
     /** Every side that has been committed, whether or not it still exists. */
     final Set<String> everCommitted = new TreeSet<>();
     /** Dialogs whose dead letters an operator has been at. */
     final Set<String> attended = new HashSet<>();
     /** What was last acknowledged, and then each state that may have become durable since. */
     final List<World> possible = new ArrayList<>();
+
+    /** How often, beside about 85 for the other statements, a transaction uses one of the messaging patterns. */
+    final int patterns;
 
     World world = new World();
     UnaryOperator<Broker> brokerWrapper = broker -> broker;
@@ -54,6 +60,7 @@ final class Stage {
         dice = new Dice(seed);
         machine = new Machine(dice.seed());
         world.now = machine.now;
+        patterns = dice.pick(List.of(0, 15, 60));
         possible.add(world);
     }
 
@@ -74,17 +81,28 @@ final class Stage {
     }
 
     boolean isLockedByOthers(Tx own, String group) {
-        return holders().anyMatch(tx -> tx != own && tx.locks.contains(group));
+        return holders().anyMatch(tx -> tx != own && (tx.locks.contains(group) || tx.claims.contains(group)));
     }
 
     Stream<Tx> holders() {
         return Stream.concat(clients.stream().map(client -> client.tx), world.prepared.values().stream());
     }
 
+    Stream<Tx> undecided() {
+        return Stream.concat(
+                clients.stream().filter(Client::isActive).map(client -> client.tx), world.prepared.values().stream());
+    }
+
+    /** Has the broker and the model do all that is due. */
+    void passTime() {
+        durably(next -> next.passTime(this::isLocked, undecided().toList()), machine.broker()::runDueWork);
+    }
+
     /** The state that a change would lead to, which from now on a crash may leave behind. */
     World propose(World from, Consumer<World> change) {
         World next = from.copy();
         change.accept(next);
+        next.tidy();
         possible.add(next);
         return next;
     }
@@ -131,6 +149,8 @@ final class Stage {
 
     void learnNames() {
         broker().views().endpoints(Lines.ALL).rows().forEach(names::learn);
+        Schema.QUEUES.forEach(
+                queue -> broker().views().browse(queue, Lines.ALL).rows().forEach(names::learn));
     }
 
     /** Runs a call on another thread, as if it had run on this one. */

@@ -15,6 +15,7 @@ import static dev.parley.ErrorNumbers.UNKNOWN_HANDLE;
 import static dev.parley.ErrorNumbers.UNKNOWN_OBJECT;
 
 import dev.parley.ConversationState;
+import dev.parley.MessageKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -43,11 +44,18 @@ final class Statement {
 
     private final Tx tx;
     private final World view;
+    private final World committed;
     private final Predicate<String> lockedByOthers;
     private final Tx effect = new Tx();
 
+    /** What it locks before it asks for room. */
+    private final Set<String> lockedFirst = new TreeSet<>();
+
+    private boolean byHandle;
+
     Statement(Tx tx, World committed, Predicate<String> lockedByOthers) {
         this.tx = tx;
+        this.committed = committed;
         this.view = tx.view(committed);
         this.lockedByOthers = lockedByOthers;
     }
@@ -55,6 +63,13 @@ final class Statement {
     void succeed() {
         tx.locks.addAll(groups);
         tx.steps.addAll(effect.steps);
+        tx.claims.addAll(effect.claims);
+        tx.hasReceived |= !taken.isEmpty();
+    }
+
+    void refuseAsFull() {
+        tx.claims.addAll(effect.claims);
+        tx.locks.addAll(lockedFirst);
     }
 
     /** At most one of related and group is given. A lifetime of {@link Side#NEVER} is none. */
@@ -78,26 +93,107 @@ final class Statement {
             if (side == null) {
                 continue;
             }
-            Schema.Options own = view.schema.optionsOfService(side.service);
-            refuseIf(!side.state.canSend() && !tx.isListener(), CANNOT_SEND);
-            refuseIf(type.equals(Schema.UNLISTED), TYPE_NOT_IN_CONTRACT);
-            refuseIf(type.equals(Schema.ANSWER) && side.isInitiator(), TARGET_ONLY_TYPE);
-            refuseIf(type.equals(Schema.ASK) && !side.isInitiator(), INITIATOR_ONLY_TYPE);
-            refuseIf(!own.enabled() && own.retention(), RETAINING_QUEUE_DISABLED);
+            checkCanSend(side, type);
             effect.add(
                     on(name, (world, it) -> it.state = it.state.canSend() ? ConversationState.CONVERSING : it.state),
                     on(name, (world, it) -> world.send(it, type, body, tx.isListener())));
         }
     }
 
+    private void checkCanSend(Side side, String type) {
+        Schema.Options own = view.schema.optionsOfService(side.service);
+        refuseIf(!side.state.canSend() && !tx.isListener(), CANNOT_SEND);
+        refuseIf(type.equals(Schema.UNLISTED), TYPE_NOT_IN_CONTRACT);
+        refuseIf(type.equals(Schema.ANSWER) && side.isInitiator(), TARGET_ONLY_TYPE);
+        refuseIf(type.equals(Schema.ASK) && !side.isInitiator(), INITIATOR_ONLY_TYPE);
+        refuseIf(!own.enabled() && own.retention(), RETAINING_QUEUE_DISABLED);
+    }
+
+    void sendLater(String name, Mail.Item item, String delay, long dueAt) {
+        Side side = open(name);
+        if (side != null) {
+            checkCanSend(side, item.type());
+            schedule(delay, new Mail.Delayed(dueAt, item, side));
+        }
+    }
+
+    /** A due time of 0 is none. */
+    void sendOneWay(Mail.Item item, String delay, long dueAt) {
+        refuseIf(item.to() != null && !view.schema.queueOfService.containsKey(item.from()), UNKNOWN_OBJECT);
+        refuseIf(item.type().equals(Schema.ANSWER), TARGET_ONLY_TYPE);
+        if (dueAt == 0) {
+            effect.add(world -> {}, world -> world.mail.send(item));
+        } else {
+            schedule(delay, new Mail.Delayed(dueAt, item, null));
+        }
+    }
+
+    /** Uses the key, unless it has been used. */
+    boolean isDuplicate(String key, long window) {
+        claim(key);
+        if (view.mail.usedKeys.getOrDefault(key, 0L) > view.now) {
+            return true;
+        }
+        tx.uses.put(effect.add(world -> world.mail.usedKeys.put(key, world.now + window)), key);
+        return false;
+    }
+
+    /** @param scheduler the undecided transaction that has sent it, if there is one */
+    boolean cancel(String delay, Tx scheduler) {
+        if (scheduler != null) {
+            scheduler.claims.add(delay);
+            claim(delay);
+        }
+        if (!view.mail.delays.containsKey(delay)) {
+            return false;
+        }
+        claim(delay);
+        tx.cancels.put(effect.add(world -> world.mail.delays.remove(delay)), delay);
+        return true;
+    }
+
+    void lockState(String group) {
+        lock(group);
+        lockedFirst.add(group);
+    }
+
+    /** Null clears it. */
+    void setState(String group, String value) {
+        lockState(group);
+        effect.add(world -> world.states.compute(group, (name, old) -> value));
+    }
+
+    private void schedule(String name, Mail.Delayed delayed) {
+        tx.schedules.put(effect.add(world -> world.mail.schedule(name, delayed)), name);
+    }
+
+    private void claim(String name) {
+        effect.claims.add(name);
+        refuseIf(lockedByOthers.test(name), LOCK_TIMEOUT);
+    }
+
+    /** Ending an inbox only stops its timer, and keeps any Error. */
+    private void endInbox(String name, int code) {
+        Side inbox = code == 0 && !committed.sides.containsKey(name) ? null : open(name);
+        if (inbox != null && (code != 0 || inbox.timerAt != Side.NEVER)) {
+            effect.add(on(name, (world, it) -> it.timerAt = Side.NEVER));
+        }
+    }
+
     void end(String name, int code) {
+        if (Side.isInbox(name)) {
+            endInbox(name, code);
+            return;
+        }
         open(name);
         effect.add(world -> world.sides.remove(name), on(name, (world, it) -> world.end(it, code)));
     }
 
     void cleanUp(String name) {
         Side side = view.sides.get(name);
-        if (side != null) {
+        if (side != null && side.isInbox() && tx.hasReceived) {
+            endInbox(name, 0);
+        } else if (side != null) {
             lock(side.group);
             effect.add(world -> world.sides.remove(name));
         }
@@ -105,11 +201,12 @@ final class Statement {
 
     void startTimer(String name, long at) {
         Side side = open(name);
-        if (side != null && !side.state.canSend() && tx.isListener()) {
+        boolean over = side != null && !side.state.canSend() && !side.isInbox();
+        if (over && tx.isListener()) {
             return;
         }
         refuseIf(side != null && at > side.expiresAt, TIMER_PAST_LIFETIME);
-        refuseIf(side != null && !side.state.canSend(), CANNOT_START_TIMER);
+        refuseIf(over, CANNOT_START_TIMER);
         effect.add(on(name, (world, it) -> it.timerAt = at));
     }
 
@@ -121,6 +218,7 @@ final class Statement {
                 members.isEmpty() || (side != null && !members.get(0).service.equals(side.service)),
                 BAD_DESTINATION_GROUP);
         if (side != null && !side.group.equals(group)) {
+            refuseIf(side.key != null, BAD_DESTINATION_GROUP);
             effect.add(on(name, (world, it) -> it.group = group));
         }
     }
@@ -130,6 +228,7 @@ final class Statement {
     }
 
     void receiveOfSide(String queue, String name, int top) {
+        byHandle = true;
         requireEnabled(queue);
         Side side = view.sides.get(name);
         boolean elsewhere =
@@ -235,6 +334,22 @@ final class Statement {
                                 side -> chosen.contains(side.name) ? chosen.indexOf(side.name) : chosen.size())
                         .thenComparing(side -> !side.comesAlone()))
                 .toList();
+    }
+
+    /** Whatever the broker chose among a group's sides, it must not have passed over an earlier message of a key. */
+    void checkOrderOfKeys() {
+        for (int i = 0; i < taken.size(); i++) {
+            Side side = taken.get(i).side();
+            List<Taken> before = taken.subList(0, i);
+            boolean overtakes = side.key != null
+                    && taken.get(i).row().kind() == MessageKind.APPLICATION
+                    && view.members(side.group).stream()
+                            .filter(other -> other.key != null && other.born < side.born)
+                            .anyMatch(other -> other.unread(false).stream()
+                                    .anyMatch(row -> row.kind() == MessageKind.APPLICATION
+                                            && !before.contains(new Taken(other, row))));
+            Invariant.ORDER_HOLDS.check(byHandle || !overtakes, () -> side + " overtook a message of its key");
+        }
     }
 
     private void take(List<Side> sides, int top, boolean forListener) {

@@ -1,7 +1,10 @@
 package dev.parley.impl.simulation;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -22,14 +25,43 @@ final class Tx {
     /** For a listener's transaction, the side of each message that was delivered. Otherwise empty. */
     final List<String> delivered = new ArrayList<>();
 
+    /** The delays and idempotency keys that it has locked. */
+    final Set<String> claims = new TreeSet<>();
+
+    /** The steps that schedule, that cancel, and that use a key, each with the name of its delay or key. */
+    final Map<Step, String> schedules = new IdentityHashMap<>();
+
+    final Map<Step, String> cancels = new IdentityHashMap<>();
+    final Map<Step, String> uses = new IdentityHashMap<>();
+
+    boolean hasReceived;
     BranchXid preparedAs;
 
-    void add(Consumer<World> seen, Consumer<World> committed) {
-        steps.add(new Step(seen, committed, null, List.of()));
+    Step add(Consumer<World> seen, Consumer<World> committed) {
+        Step step = new Step(seen, committed, null, List.of());
+        steps.add(step);
+        return step;
     }
 
-    void add(Consumer<World> change) {
-        add(change, change);
+    Step add(Consumer<World> change) {
+        return add(change, change);
+    }
+
+    List<String> scheduled() {
+        return namesOf(schedules);
+    }
+
+    List<String> cancelled() {
+        return namesOf(cancels);
+    }
+
+    /** A restart forgets the claims that no step needs. */
+    void restart() {
+        claims.removeIf(claim -> !cancelled().contains(claim) && !namesOf(uses).contains(claim));
+    }
+
+    private List<String> namesOf(Map<Step, String> some) {
+        return steps.stream().map(some::get).filter(Objects::nonNull).toList();
     }
 
     boolean isListener() {

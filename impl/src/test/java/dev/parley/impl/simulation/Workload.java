@@ -70,6 +70,7 @@ final class Workload {
                 new Chance(view.sides.size() < 4 ? 30 : 12 / crowding, this::begin),
                 new Chance(34, () -> withSide(this::send)),
                 new Chance(16, this::receive),
+                new Chance(stage.patterns, () -> new PatternWorkload(stage, this, view).runOne()),
                 new Chance(2, this::lockNextGroup),
                 new Chance(3 * crowding, () -> withSide(this::end)),
                 new Chance(3, () -> withSide(this::startTimer)),
@@ -95,7 +96,7 @@ final class Workload {
     }
 
     /** Mostly a side that is free to use; sometimes a locked one, or one that is gone. */
-    private void withSide(Consumer<String> statement) {
+    void withSide(Consumer<String> statement) {
         List<String> free = view
                 .sidesWhere(side -> !stage.isLockedByOthers(tx, side.group) && (side.state.canSend() || dice.oneIn(2)))
                 .stream()
@@ -218,6 +219,7 @@ final class Workload {
                                 + (stage.world.sides.get(it.side().name).failures + 1))
                         .toList(),
                 actual);
+        expected.checkOrderOfKeys();
         for (int i = 0; i < messages.size(); i++) {
             if (expected.taken.get(i).row().kind() == MessageKind.APPLICATION) {
                 receipts.add(new Receipt(messages.get(i), expected.taken.get(i)));
@@ -310,12 +312,12 @@ final class Workload {
                 work.views().endpoint(handle).map(side -> side.state() + " " + stage.nameOf(side.group())));
     }
 
-    private void run(String what, Runnable call, Consumer<Statement> rule) {
+    void run(String what, Runnable call, Consumer<Statement> rule) {
         run(what, Executors.callable(call, true), (expected, done) -> rule.accept(expected));
     }
 
     /** The rule is given the broker's result, or null if the broker refused. */
-    private <T> void run(String what, Callable<T> call, BiConsumer<Statement, T> rule) {
+    <T> void run(String what, Callable<T> call, BiConsumer<Statement, T> rule) {
         stage.note(id + " " + what);
         Statement expected = newStatement();
         T result;
@@ -329,6 +331,9 @@ final class Workload {
             RESULTS_MATCH_THE_MODEL.check(
                     full || expected.errors.contains(refusal.number()),
                     () -> "expected " + expected.errors + " but got " + refusal);
+            if (full) {
+                expected.refuseAsFull();
+            }
             adoptLocks(expected.groups);
             return;
         }

@@ -14,6 +14,7 @@ import dev.parley.impl.catalog.Queue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The model's committed state, and what commits and time do to it. It follows the rules as they are written down, in
@@ -43,6 +45,9 @@ final class World {
 
     final Map<String, InDoubtTransaction.State> decidedByHand = new TreeMap<>();
     final Map<String, Integer> rollbacksInARow = new TreeMap<>();
+    final Map<String, String> states = new TreeMap<>();
+    final Mail mail = new Mail(this);
+
     Schema schema = new Schema();
     /** Grows with each event whose arrivals must follow all earlier ones. */
     long moment;
@@ -50,6 +55,9 @@ final class World {
     long now;
     private long posted;
     private List<String> hidden;
+
+    /** The rows of inboxes, held one-way messages and delays that wait for other resources. Each waits by itself. */
+    private final Set<String> hiddenItems = new HashSet<>();
 
     World copy() {
         World copy = new World();
@@ -63,7 +71,20 @@ final class World {
         copy.moment = moment;
         copy.now = now;
         copy.posted = posted;
+        copy.states.putAll(states);
+        copy.mail.copyFrom(mail);
+        copy.hiddenItems.addAll(hiddenItems);
         return copy;
+    }
+
+    /** What the broker does by itself after every change. */
+    void tidy() {
+        sides.values()
+                .removeIf(side -> side.isInbox()
+                        && side.timerAt == Side.NEVER
+                        && side.rows.stream().noneMatch(Row::isReady));
+        states.keySet()
+                .removeIf(group -> !group.startsWith("k") && members(group).isEmpty());
     }
 
     String queueOf(Side side) {
@@ -165,6 +186,7 @@ final class World {
                 .sorted(Comparator.comparingLong(side -> side.held.get(0).id()))
                 .toList()
                 .forEach(side -> runner.accept(side, () -> transmit(side)));
+        mail.release();
     }
 
     /** Keeps what arrives during a change out of sight. Returns the sides to {@link #reveal} afterwards. */
@@ -176,7 +198,20 @@ final class World {
         return names;
     }
 
+    void hide(String item) {
+        if (hidden != null) {
+            hidden.add(item);
+            hiddenItems.add(item);
+        }
+    }
+
+    boolean hides(String item) {
+        return hiddenItems.contains(item);
+    }
+
     void reveal(List<String> names) {
+        names.forEach(hiddenItems::remove);
+        sidesWhere(Side::isInbox).forEach(this::findFirstHidden);
         names.stream().map(sides::get).filter(Objects::nonNull).forEach(side -> {
             side.hiders--;
             side.hiddenFrom = side.hiders == 0 ? Side.NEVER : side.hiddenFrom;
@@ -221,9 +256,11 @@ final class World {
             side.hiders = 0;
             side.hiddenFrom = Side.NEVER;
         }
-        world.passTime(world::isHeldInDoubt);
+        world.hiddenItems.clear();
+        prepared.values().forEach(Tx::restart);
+        world.ring(world::isHeldInDoubt, prepared.values());
         world.releaseHeld((sender, release) -> release.run());
-        world.passTime(world::isHeldInDoubt);
+        world.passTime(world::isHeldInDoubt, prepared.values());
         return world;
     }
 
@@ -232,8 +269,15 @@ final class World {
     }
 
     /** Fires what is due, earliest first. Expiry waits for a group's lock; a timer does not (LCK-4). */
-    void passTime(Predicate<String> locked) {
+    void passTime(Predicate<String> locked, Collection<Tx> undecided) {
+        ring(locked, undecided);
         moment++;
+        mail.release();
+    }
+
+    private void ring(Predicate<String> locked, Collection<Tx> undecided) {
+        moment++;
+        mail.sendDue(undecided.stream().flatMap(tx -> tx.cancelled().stream()).collect(Collectors.toSet()));
         for (Side side : sidesWhere(side -> side.timerAt <= now)) {
             side.timerAt = Side.NEVER;
             enqueue(side, Row.unsent(-2, MessageKind.TIMER_TYPE, ""));
@@ -254,10 +298,22 @@ final class World {
             boolean waits = side.failures > 1 && !options.handlesPoisonBy(Queue.PoisonAction.DISABLE_QUEUE);
             side.retryAt = now + (waits ? Math.min(300_000, 1000L << Math.min(side.failures - 2, 20)) : 0);
             if (side.failures >= POISON_FAILURES && options.handlesPoisonBy(Queue.PoisonAction.DEAD_LETTER)) {
-                end(side, -ErrorNumbers.POISONED);
+                giveUp(side);
             }
         }
         queues.forEach(this::countAgainst);
+    }
+
+    private void giveUp(Side side) {
+        if (side.isInbox()) {
+            Row first = side.unread(true).get(0);
+            side.rows.remove(first);
+            discard(side, false, first);
+            side.failures = 0;
+            side.retryAt = 0;
+        } else {
+            end(side, -ErrorNumbers.POISONED);
+        }
     }
 
     boolean isPoisoned(Side side) {
@@ -268,7 +324,7 @@ final class World {
     /** Keeps a message that this side sent, or that was meant for it, as a dead letter. */
     void bury(Side side, boolean sent, Row row) {
         deadLetters.add(new Letter(
-                side.dialog(),
+                side.isInbox() ? Mail.dialogOf(sent ? null : side.key) : side.dialog(),
                 sent == side.isInitiator(),
                 sent ? side.service : side.farService,
                 sent ? side.farService : side.service,
@@ -381,13 +437,24 @@ final class World {
         }
     }
 
-    private void enqueue(Side side, Row row) {
+    void enqueue(Side side, Row row) {
         side.rows.add(new Row(row.status(), ++side.rowsSoFar, moment, row.sequence(), row.type(), row.body()));
-        if (hidden != null && row.isReady()) {
+        if (side.isInbox()) {
+            hide(side.name + " " + side.rowsSoFar);
+            findFirstHidden(side);
+        } else if (hidden != null && row.isReady()) {
             side.hiders++;
             side.hiddenFrom = Math.min(side.hiddenFrom, side.rowsSoFar);
             hidden.add(side.name);
         }
+    }
+
+    private void findFirstHidden(Side inbox) {
+        inbox.hiddenFrom = inbox.rows.stream()
+                .mapToLong(Row::id)
+                .filter(id -> hides(inbox.name + " " + id))
+                .min()
+                .orElse(Side.NEVER);
     }
 
     private void discardHeld(Side side) {
