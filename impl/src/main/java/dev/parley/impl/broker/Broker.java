@@ -11,6 +11,7 @@ import dev.parley.impl.catalog.Catalog;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * One instance. Any thread may call it. While its store is failed or it is closed, calls throw a
@@ -52,6 +53,9 @@ public interface Broker extends AutoCloseable {
     Monitoring monitoring();
 
     Controls controls();
+
+    /** Lets the health tell of a missing network listener. The supplier must not block. A proxy has none of its own. */
+    default void reportListener(Supplier<ListenerState> state) {}
 
     CommitMarks commitMarks();
 

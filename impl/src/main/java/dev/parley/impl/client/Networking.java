@@ -2,6 +2,7 @@ package dev.parley.impl.client;
 
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Exchange;
+import dev.parley.impl.broker.ListenerState;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.catalog.Access;
@@ -87,6 +88,7 @@ public final class Networking implements AutoCloseable {
         try {
             networking.startServices(exchange, settings, background);
             networking.follow(broker.catalog());
+            broker.reportListener(() -> new ListenerState(networking.address().isPresent(), networking.complaint()));
             background.execute(networking::followUntilClosed);
             return networking;
         } catch (RuntimeException | Error e) {

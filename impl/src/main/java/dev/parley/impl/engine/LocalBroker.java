@@ -179,7 +179,7 @@ public final class LocalBroker implements Broker {
         nodes = cluster;
     }
 
-    /** Lets the health tell of a network listener that is missing. The supplier must not block. */
+    @Override
     public void reportListener(Supplier<ListenerState> state) {
         listener = () -> Optional.of(state.get());
     }

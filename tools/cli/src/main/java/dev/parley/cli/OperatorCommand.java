@@ -9,7 +9,6 @@ import dev.parley.impl.client.BrokerClient;
 import dev.parley.impl.cluster.ClusterBroker;
 import dev.parley.impl.engine.LocalBroker;
 import dev.parley.impl.monitoring.Words;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -117,15 +116,13 @@ abstract class OperatorCommand implements Callable<Integer> {
         return result.skipped() == 0 ? 0 : Main.FAILED;
     }
 
-    /** The options that named this broker, to repeat in a suggested command. None if one holds a password. */
+    /** The options that named this broker, to repeat in a suggested command. A value with a password is left to fill in. */
     final String[] brokerOptions() {
-        List<String> words = Objects.requireNonNull(spec.mixins().get("store")).options().stream()
-                .flatMap(option ->
-                        option.originalStringValues().stream().map(value -> option.longestName() + "=" + value))
-                .toList();
-        return words.stream().anyMatch(word -> word.toLowerCase(Locale.ROOT).contains("password"))
-                ? new String[0]
-                : words.toArray(String[]::new);
+        return Objects.requireNonNull(spec.mixins().get("store")).options().stream()
+                .flatMap(option -> option.originalStringValues().stream()
+                        .map(value -> option.longestName() + "="
+                                + (value.toLowerCase(Locale.ROOT).contains("password=") ? option.paramLabel() : value)))
+                .toArray(String[]::new);
     }
 
     record Outcome(long matched, long done, long skipped) {}

@@ -101,6 +101,14 @@ class ClusterCommandsTest {
     }
 
     @Test
+    void aSuggestedCommandNamesTheInstanceButNotThePassword() {
+        onCluster("sql", "-Q", SHOP);
+        onCluster("pause", "--queue", "Orders");
+        assertThat(onCluster("diagnose").out())
+                .containsPattern("parley resume .* --store=[A-Z_]+ --instance=" + instance);
+    }
+
+    @Test
     void aCommandGivesWayToAServerThatStarts() throws Exception {
         onCluster("sql", "-Q", SHOP);
         long before = epoch();
