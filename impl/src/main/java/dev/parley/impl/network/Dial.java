@@ -30,6 +30,7 @@ final class Dial {
     private final Crew crew;
     private volatile boolean late;
     private @Nullable String answered;
+    private @Nullable FarCertificate shown;
     private @Nullable NetworkException objection;
 
     Dial(String host, int port, @Nullable String expected, Limits limits, Crew crew) {
@@ -84,12 +85,20 @@ final class Dial {
                             .orElse(Reason.OTHER_VERSION),
                     "'" + answered + "' refused, because " + LogText.oneLine(refusal.getMessage()));
         }
-        return new TlsChannel(socket, frames, Objects.requireNonNull(answered), limits, verdict.getWelcome(), crew);
+        return new TlsChannel(
+                socket,
+                frames,
+                Objects.requireNonNull(answered),
+                Objects.requireNonNull(shown),
+                limits,
+                verdict.getWelcome(),
+                crew);
     }
 
     private void judge(List<X509Certificate> chain, Credentials own) throws CertificateException {
         try {
-            answered = Certificates.judge(chain, own.trust(), Trust.Side.LISTENER);
+            shown = new FarCertificate(chain, Trust.Side.LISTENER);
+            answered = shown.judge(own.trust());
             if (expected != null && !expected.toLowerCase(Locale.ROOT).equals(answered.toLowerCase(Locale.ROOT))) {
                 throw new NetworkException(
                         Reason.WRONG_NAME, "'" + answered + "' answered, and not '" + expected + "'");

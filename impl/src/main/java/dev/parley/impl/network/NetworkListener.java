@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +45,7 @@ public final class NetworkListener implements AutoCloseable {
     private final CompletableFuture<Boolean> stoppedAccepting = new CompletableFuture<>();
 
     /** Each stays until its handler has returned, since the limits are on threads too. Guarded by itself. */
-    private final Map<Channel, Connection> admitted = new HashMap<>();
+    private final Map<TlsChannel, Connection> admitted = new HashMap<>();
 
     NetworkListener(
             ServerSocketChannel port,
@@ -91,6 +92,10 @@ public final class NetworkListener implements AutoCloseable {
         stoppedAccepting.join();
         arrivals.dropAll();
         snapshot().keySet().forEach(Channel::close);
+    }
+
+    Set<TlsChannel> channels() {
+        return snapshot().keySet();
     }
 
     boolean isOpen() {
@@ -154,10 +159,11 @@ public final class NetworkListener implements AutoCloseable {
         try {
             // Read before any refusal: closing a socket that has unread bytes would reset it, and lose the reason.
             ByteBuffer frame = frames.readBody(frames.readLength(), Tls.MAX_GREETING_BYTES);
-            String identity = Certificates.judge(chainOf(tls), own.trust(), Trust.Side.DIALER);
+            FarCertificate shown = new FarCertificate(chainOf(tls), Trust.Side.DIALER);
+            String identity = shown.judge(own.trust());
             Greeting greeting = parse(frame);
             connection = new Connection(identity, purposeOf(greeting), host, Instant.now());
-            channel = new TlsChannel(socket, frames, identity, limits, greeting.getTerms(), crew);
+            channel = new TlsChannel(socket, frames, identity, shown, limits, greeting.getTerms(), crew);
             enter(channel, connection);
         } catch (NetworkException e) {
             refuse(frames, host, e);
@@ -252,7 +258,7 @@ public final class NetworkListener implements AutoCloseable {
                         "this listener takes no " + Certificates.quoted(greeting.getPurpose()) + " connections"));
     }
 
-    private void enter(Channel channel, Connection connection) throws NetworkException {
+    private void enter(TlsChannel channel, Connection connection) throws NetworkException {
         String identity = connection.identity();
         askGate(connection);
         synchronized (admitted) {
@@ -288,7 +294,7 @@ public final class NetworkListener implements AutoCloseable {
         }
     }
 
-    private Map<Channel, Connection> snapshot() {
+    private Map<TlsChannel, Connection> snapshot() {
         synchronized (admitted) {
             return new HashMap<>(admitted);
         }

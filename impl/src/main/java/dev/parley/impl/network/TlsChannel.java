@@ -32,6 +32,7 @@ final class TlsChannel implements Channel {
     private final Frames frames;
     private final Inbox inbox;
     private final String identity;
+    private final FarCertificate certificate;
     private final Crew crew;
     private final long timeoutMillis;
     private final long watchesPerTimeout;
@@ -46,11 +47,19 @@ final class TlsChannel implements Channel {
     private long silentWatches;
     private long watchesWithoutWriting;
 
-    TlsChannel(SocketChannel socket, Frames frames, String identity, Limits own, Terms far, Crew crew) {
+    TlsChannel(
+            SocketChannel socket,
+            Frames frames,
+            String identity,
+            FarCertificate certificate,
+            Limits own,
+            Terms far,
+            Crew crew) {
         this.socket = socket;
         this.frames = frames;
         this.inbox = new Inbox(frames);
         this.identity = identity;
+        this.certificate = certificate;
         this.crew = crew;
         timeoutMillis = Math.max(
                 Limits.SHORTEST_TIMEOUT.toMillis(), Math.min(own.timeout().toMillis(), far.getTimeoutMillis()));
@@ -123,6 +132,17 @@ final class TlsChannel implements Channel {
         closed.complete(true);
     }
 
+    /** Closes the channel if the far side's certificate would now be refused. */
+    void judgeAgain(Trust trust) {
+        try {
+            certificate.judge(trust);
+        } catch (NetworkException e) {
+            if (isOpen()) {
+                LOG.log(Level.WARNING, fail(e).getMessage());
+            }
+        }
+    }
+
     /** Runs on the timer that all channels share, so whatever could block goes to another thread. */
     private void watch() {
         watchesWithoutWriting = frames.hasWritten() ? 0 : watchesWithoutWriting + 1;
@@ -181,7 +201,8 @@ final class TlsChannel implements Channel {
     /** Closes the channel, and returns the first reason for which it was closed. */
     private NetworkException fail(Throwable cause) {
         Reason reason = cause instanceof NetworkException known ? known.reason() : Reason.LOST;
-        end(lost(reason, Certificates.rootMessage(cause), cause));
+        boolean judged = reason == Reason.EXPIRED || reason == Reason.UNTRUSTED;
+        end(lost(reason, judged ? cause.toString() : Certificates.rootMessage(cause), cause));
         closed.complete(true);
         NetworkException first = Objects.requireNonNull(ending.get());
         return new NetworkException(first.reason(), first.toString(), first.getCause());

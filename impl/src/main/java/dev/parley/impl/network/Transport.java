@@ -5,24 +5,28 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Dials and listens with one set of credentials. Closing it closes all that it opened, and ends its threads. */
 public final class Transport implements Dialer, AutoCloseable {
-    private static final Duration CREDENTIALS_LOOK_PAUSE = Duration.ofHours(1);
+    private static final int TIMEOUTS_BETWEEN_LOOKS = 4;
 
     private final Credentials.Source credentials;
     private final Limits limits;
     private final Crew crew;
+    private final AtomicBoolean looking = new AtomicBoolean();
 
     // Guarded by this.
-    private final Map<SocketChannel, Runnable> dialed = new HashMap<>();
+    private final Set<SocketChannel> dialed = new HashSet<>();
+    private final Map<SocketChannel, TlsChannel> dialedChannels = new HashMap<>();
     private final List<NetworkListener> listeners = new ArrayList<>();
     private boolean closed;
 
@@ -30,7 +34,8 @@ public final class Transport implements Dialer, AutoCloseable {
         this.credentials = credentials;
         this.limits = limits;
         this.crew = new Crew(threads);
-        Future<?> unused = crew.repeat(() -> crew.start(this::lookAtCredentials), CREDENTIALS_LOOK_PAUSE);
+        Future<?> unused = crew.repeat(
+                () -> crew.start(this::lookAtCertificates), limits.timeout().multipliedBy(TIMEOUTS_BETWEEN_LOOKS));
     }
 
     @Override
@@ -73,27 +78,41 @@ public final class Transport implements Dialer, AutoCloseable {
             closed = true;
             listeners.forEach(listener -> steps.add(listener::close));
             listeners.clear();
-            steps.addAll(dialed.values());
+            dialedChannels.values().forEach(channel -> steps.add(channel::close));
+            dialed.forEach(socket -> steps.add(() -> Sockets.close(socket)));
         }
         steps.forEach(Runnable::run);
         crew.close();
     }
 
-    /** Connections can last for months, and a certificate that is running out must be noticed before the next one. */
-    private void lookAtCredentials() {
-        try {
-            credentials.current();
-        } catch (NetworkException e) {
-            System.getLogger(Transport.class.getName()).log(System.Logger.Level.DEBUG, "There are no credentials", e);
+    /** Connections can last for months, during which a certificate may run out or lose its trust. */
+    private void lookAtCertificates() {
+        if (!looking.compareAndSet(false, true)) {
+            return;
         }
+        try {
+            Trust trust = credentials.current().trust();
+            channels().forEach(channel -> channel.judgeAgain(trust));
+        } catch (NetworkException | RuntimeException e) {
+            System.getLogger(Transport.class.getName())
+                    .log(System.Logger.Level.DEBUG, "Certificates cannot be judged just now", e);
+        } finally {
+            looking.set(false);
+        }
+    }
+
+    private synchronized List<TlsChannel> channels() {
+        List<TlsChannel> all = new ArrayList<>(dialedChannels.values());
+        listeners.forEach(listener -> all.addAll(listener.channels()));
+        return all;
     }
 
     private Channel open(Dial dial, Purpose purpose) throws IOException {
         SocketChannel socket = SocketChannel.open();
         try {
-            track(socket, () -> Sockets.close(socket));
+            track(socket);
             TlsChannel channel = dial.open(socket, credentials, purpose);
-            track(socket, channel::close);
+            track(socket, channel);
             channel.onClose(() -> forget(socket));
             channel.startWatching();
             return channel;
@@ -114,13 +133,19 @@ public final class Transport implements Dialer, AutoCloseable {
         return listener;
     }
 
-    private synchronized void track(SocketChannel socket, Runnable closer) throws NetworkException {
+    private synchronized void track(SocketChannel socket) throws NetworkException {
         requireOpen();
-        dialed.put(socket, closer);
+        dialed.add(socket);
+    }
+
+    private synchronized void track(SocketChannel socket, TlsChannel channel) throws NetworkException {
+        requireOpen();
+        dialedChannels.put(socket, channel);
     }
 
     private synchronized void forget(SocketChannel socket) {
         dialed.remove(socket);
+        dialedChannels.remove(socket);
     }
 
     private void requireOpen() throws NetworkException {
