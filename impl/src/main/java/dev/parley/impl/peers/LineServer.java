@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Keeps one address connected for as long as it has messages. One thread writes shipments and one reads receipts. */
@@ -56,7 +55,8 @@ final class LineServer {
     private void use(Exchange.Outbound connection) {
         try (Channel channel = dialer.dial(line.host(), line.port(), Purpose.PEER)) {
             channel.write(connection.greeting());
-            connection.connected(channel.identity(), Greeting.parseFrom(channel.read(Peers.MOST_FRAME_BYTES)));
+            connection.connected(
+                    channel.identity(), Greeting.parseFrom(Peers.read(channel, Greeting.getDefaultInstance())));
             report("");
             threads.execute(() -> readReceipts(channel, connection));
             for (Shipment shipment = connection.next(IDLE); shipment != null; shipment = connection.next(IDLE)) {
@@ -64,7 +64,8 @@ final class LineServer {
             }
             // Before the channel, so that its reader does not take an idle connection's end for a failure.
             connection.close();
-        } catch (IOException | BrokerException | RejectedExecutionException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            // Whatever it was, nobody else would serve this line.
             connection.fail(describe(e));
             report(describe(e));
         } finally {
@@ -75,7 +76,7 @@ final class LineServer {
     private void readReceipts(Channel channel, Exchange.Outbound connection) {
         try (channel) {
             while (channel.isOpen()) {
-                connection.answered(Receipt.parseFrom(channel.read(Peers.MOST_FRAME_BYTES)));
+                connection.answered(Receipt.parseFrom(Peers.read(channel, Receipt.getDefaultInstance())));
                 failures.set(0);
             }
         } catch (IOException | BrokerException e) {
@@ -99,7 +100,7 @@ final class LineServer {
         }
     }
 
-    private static String describe(Exception failure) {
+    private static String describe(Throwable failure) {
         return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.impl.peers;
 
+import com.google.protobuf.Message;
 import dev.parley.BrokerException;
 import dev.parley.impl.broker.Exchange;
 import dev.parley.impl.broker.LogText;
@@ -8,6 +9,7 @@ import dev.parley.impl.broker.shipping.Shipment;
 import dev.parley.impl.network.Channel;
 import dev.parley.impl.network.Dialer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -15,11 +17,11 @@ import java.util.function.Supplier;
 /** Carries an instance's shipments to and from other instances, over channels. It decides nothing. */
 public final class Peers implements AutoCloseable {
     /** Far above the largest shipment, and the largest receipt. */
-    static final int MOST_FRAME_BYTES = 32 << 20;
+    private static final int MOST_FRAME_BYTES = 32 << 20;
 
     private static final System.Logger LOG = System.getLogger(Peers.class.getName());
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
-    private static final Duration PAUSE_FOR_RELOAD = Duration.ofMillis(200);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
 
     private final Supplier<Exchange> exchanges;
     private final Dialer dialer;
@@ -46,11 +48,11 @@ public final class Peers implements AutoCloseable {
 
     /** Takes what a peer sends on a channel that it has dialled, until that closes. */
     public void serve(Channel channel) throws IOException {
-        Greeting greeting = Greeting.parseFrom(channel.read(MOST_FRAME_BYTES));
+        Greeting greeting = Greeting.parseFrom(read(channel, Greeting.getDefaultInstance()));
         try (Exchange.Inbound inbound = exchanges.get().accept(channel.identity(), greeting)) {
             channel.write(inbound.greeting());
             while (!shutdown.hasBegun()) {
-                channel.write(inbound.take(Shipment.parseFrom(channel.read(MOST_FRAME_BYTES))));
+                channel.write(inbound.take(Shipment.parseFrom(read(channel, Shipment.getDefaultInstance()))));
             }
         } catch (BrokerException e) {
             LOG.log(
@@ -66,16 +68,35 @@ public final class Peers implements AutoCloseable {
         shutdown.begin();
     }
 
+    static ByteBuffer read(Channel channel, Message kind) throws IOException {
+        return FrameCensus.checked(channel.read(MOST_FRAME_BYTES), kind);
+    }
+
+    /** The engine hands a line out only once, so this does not give up. */
+    private void start(LineServer server) throws InterruptedException {
+        for (boolean first = true; ; first = false) {
+            try {
+                threads.execute(() -> shutdown.runUntilClosed(server::serve));
+                return;
+            } catch (RuntimeException | OutOfMemoryError e) {
+                LOG.log(
+                        first ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
+                        "There is no thread to send to another instance, so its messages wait",
+                        e);
+                shutdown.pause(RETRY_PAUSE);
+            }
+        }
+    }
+
     private void dispatch() throws InterruptedException {
         while (!shutdown.hasBegun()) {
             try {
                 Exchange.OutboundLine line = exchanges.get().nextLine(LONGEST_WAIT);
                 if (line != null) {
-                    threads.execute(
-                            () -> shutdown.runUntilClosed(new LineServer(line, dialer, threads, shutdown)::serve));
+                    start(new LineServer(line, dialer, threads, shutdown));
                 }
             } catch (BrokerException e) {
-                shutdown.pause(PAUSE_FOR_RELOAD);
+                shutdown.pause(RETRY_PAUSE);
             }
         }
     }
