@@ -55,7 +55,9 @@ public final class Lookup {
                         .add(subscription);
             }
         }
-        for (MessageType type : catalog.all(MessageType.class)) {
+        List<MessageType> types = new ArrayList<>(catalog.all(MessageType.class));
+        types.addAll(BuiltIns.MESSAGE_TYPES.values());
+        for (MessageType type : types) {
             BodyRule rule = bodyRule(type);
             if (rule != null) {
                 List<BodyRule> rules = bodyRulesByType.computeIfAbsent(type.name(), name -> new ArrayList<>());
