@@ -51,7 +51,10 @@ public final class Answers {
                 || (asked.question() && first.sequence != asked.sequence())) {
             return null;
         }
-        if (answer.hasPosition() && !asked.end() && !Confirmations.apply(ledger, sender, answer.getPosition())) {
+        if (answer.hasPosition()
+                && !asked.end()
+                && !asked.question()
+                && !Confirmations.apply(ledger, sender, answer.getPosition())) {
             sender.heldNeverArrived = false;
             giveUp(sender, BrokerErrors.DIVERGED, true);
             return null;
@@ -94,6 +97,12 @@ public final class Answers {
                 || asked.sequence() != 0
                 || sender.progress().receiveSequence() != 0) {
             return reason;
+        }
+        StoredMessage first = sender.first(Slot.HELD);
+        if (first != null && first.format.kind() != MessageKind.APPLICATION) {
+            // The side has given its messages up meanwhile, and there is nobody to tell.
+            ledger.remove(sender);
+            return null;
         }
         if (kind == Answer.Kind.NO_SERVICE && !far.chosen()) {
             refuse(sender, BrokerErrors.noSuchService(identity.farService()), false);

@@ -534,7 +534,9 @@ public final class Courier {
                             + notification.queue() + "' has been dropped. " + reason)));
         }
         keepHeld(endpoint, reason);
-        ledger.remove(endpoint);
+        if (!sendOwedError(endpoint)) {
+            ledger.remove(endpoint);
+        }
     }
 
     /** A dialog's whole backlog becomes dead letters in one batch, so only the first few carry a long reason whole. */

@@ -66,13 +66,18 @@ public final class Incoming {
                             ? "It has no broker with the id " + broker + ". (9795)"
                             : "Its broker " + broker + " is disabled. (28021)");
         }
-        Endpoint side =
-                ledger.remoteSides().find(Guids.toUuid(piece.getConversationId()), !piece.getFromInitiator(), peer);
+        UUID conversationId = Guids.toUuid(piece.getConversationId());
+        Endpoint side = ledger.remoteSides().find(conversationId, !piece.getFromInitiator(), peer);
+        if (!piece.getFromInitiator() && (side == null || piece.hasEnd()) && lines.isOpening(conversationId)) {
+            // The answer lets the target go, after which a repeat of message 0 would open the dialog again.
+            return answer(Answer.Kind.WAIT, "It is still waiting for the answer to its own last message.");
+        }
         if (side == null && piece.getFromInitiator() && piece.getSequence() == 0 && !piece.hasEnd()) {
             return open(peer, arrival, broker, hasRoom);
         }
         if (side == null
                 || side.identity().databaseId() != database.id()
+                || !side.identity().contract().equals(piece.getContract())
                 || side.identity().isCarrier() != piece.getOneWay()
                 || !Guids.toUuid(piece.getFromBroker()).equals(side.identity().farBroker())) {
             return answer(Answer.Kind.UNKNOWN, "");
@@ -258,10 +263,6 @@ public final class Incoming {
         if (side.identity().isCarrier() && !side.identity().initiator()) {
             ledger.remove(side);
             return answer(Answer.Kind.FINISHED, "");
-        }
-        if (side.identity().initiator() && lines.isOpening(side)) {
-            // The answer lets the target go, after which a repeat of message 0 would open the dialog again.
-            return answer(Answer.Kind.WAIT, "It is still waiting for the answer to its own last message.");
         }
         Piece.End end = piece.getEnd();
         DialogError error = end.getErrorCode() == 0 ? null : new DialogError(end.getErrorCode(), end.getDescription());

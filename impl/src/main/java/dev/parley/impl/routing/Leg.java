@@ -26,6 +26,9 @@ public final class Leg {
     /** Answers in a row that took nothing. While there are some, the leg only asks, and sends no body. */
     public int refusals;
 
+    /** Pauses since a message was last confirmed. A peer may agree to every question, and still take nothing. */
+    public int setbacks;
+
     /** The messages before this number belong to transactions whose other resources have completed. */
     public long completedThrough;
 
@@ -36,13 +39,18 @@ public final class Leg {
     Line line;
     Hop hop;
     int level;
-    long fliesFrom;
+    boolean mayHaveChoice = true;
     Alarms.@Nullable Alarm retry;
 
     Leg(Endpoint sender, Line line, Hop hop) {
         this.sender = sender;
         this.line = line;
         this.hop = hop;
+    }
+
+    /** Whether routing it again would leave it as it is, whatever has happened to its line. */
+    public boolean isSettled() {
+        return state == State.READY && !mayHaveChoice && sender.hasHeld();
     }
 
     public Hop hop() {

@@ -7,11 +7,14 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Which dialog waits for which address. None of it is stored: each load routes the held messages again. */
@@ -27,6 +30,7 @@ public final class Lines {
     private final Map<Address, Line> lines = new LinkedHashMap<>();
     private final Map<Endpoint, Leg> legs = new HashMap<>();
     private final Map<Address, Alarms.Alarm> avoided = new HashMap<>();
+    private final Set<UUID> opening = new HashSet<>();
     private final ArrayDeque<Line> unserved = new ArrayDeque<>();
     private final EngineLock.Sleeper dispatcher;
 
@@ -44,15 +48,17 @@ public final class Lines {
         return !legs.isEmpty() && legs.containsKey(sender);
     }
 
-    /** Whether a piece that could open the dialog is unanswered. */
-    public boolean isOpening(Endpoint sender) {
-        Leg leg = legs.get(sender);
-        return leg != null && leg.state == Leg.State.FLYING && leg.fliesFrom == 0;
+    /** Whether a piece that could open the dialog is unanswered. Its initiator may have gone since. */
+    public boolean isOpening(UUID conversationId) {
+        return opening.contains(conversationId);
     }
 
     /** Stays on the dialog's present hop while that works, and otherwise takes the next that is not known to fail. */
     public Hop choose(@Nullable Endpoint sender, List<Hop> hops) {
-        Leg leg = hops.size() == 1 || sender == null ? null : legs.get(sender);
+        Leg leg = sender == null || legs.isEmpty() ? null : legs.get(sender);
+        if (leg != null) {
+            leg.mayHaveChoice = hops.size() > 1;
+        }
         int start = 0;
         for (int i = 0; leg != null && i < hops.size(); i++) {
             if (hops.get(i).isSameAs(leg.hop)) {
@@ -103,12 +109,17 @@ public final class Lines {
     }
 
     public void fly(Leg leg, long sequence) {
-        leg.fliesFrom = sequence;
+        if (sequence == 0 && leg.sender.identity().initiator()) {
+            opening.add(leg.sender.identity().conversationId());
+        }
         leg.line.moveTo(leg, Leg.State.FLYING);
     }
 
     /** Keeps the leg out of shipments until it is offered again. */
     public void pause(Leg leg) {
+        if (leg.sender.identity().initiator()) {
+            opening.remove(leg.sender.identity().conversationId());
+        }
         leg.line.moveTo(leg, Leg.State.PAUSED);
     }
 

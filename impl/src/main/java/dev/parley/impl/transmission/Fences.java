@@ -6,6 +6,7 @@ import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Journal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -64,8 +65,9 @@ final class Fences {
     }
 
     void cutOffStale(Peer peer, OpenConnections trusted) {
+        Set<Long> open = new HashSet<>(trusted.getOpenList());
         for (Receiving receiving : accepted.getOrDefault(peer, List.of())) {
-            if (receiving.number <= trusted.getLast() && !trusted.getOpenList().contains(receiving.number)) {
+            if (receiving.number <= trusted.getLast() && !open.contains(receiving.number)) {
                 receiving.stale = true;
             }
         }

@@ -25,6 +25,7 @@ import dev.parley.impl.routing.Leg;
 import dev.parley.impl.routing.Line;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -132,26 +133,36 @@ final class Sending implements Exchange.Outbound {
     }
 
     private void shut(@Nullable String failure) {
+        List<Leg> unsettled = new ArrayList<>();
         parts.lock().runIfRunning(() -> {
             if (!closed) {
                 closed = true;
                 fences.giveUp(number);
                 line.peer = null;
                 line.sleeper.wake();
-                recall(failure);
+                recall(failure, unsettled);
             }
         });
+        // In steps, since a dead address may have a very long backlog.
+        for (int from = 0; from < unsettled.size(); from += MOST_LEGS_IN_A_STEP) {
+            List<Leg> step = unsettled.subList(from, Math.min(from + MOST_LEGS_IN_A_STEP, unsettled.size()));
+            parts.lock().runIfRunning(() -> step.forEach(leg -> parts.courier().redirect(leg.sender)));
+        }
     }
 
-    private void recall(@Nullable String failure) {
+    private void recall(@Nullable String failure, List<Leg> unsettled) {
         unanswered.forEach(flights -> flights.forEach(flight -> parts.lines().pause(flight.leg())));
         bulks.forEach(bulk -> parts.lines().pause(bulk.flight.leg()));
         if (failure != null && !line.legs().isEmpty()) {
             parts.lines().noteFailure(line, failure);
         }
-        for (Leg leg : List.copyOf(line.legs())) {
-            leg.detour = failure != null;
-            parts.courier().redirect(leg.sender);
+        for (Leg leg : line.legs()) {
+            if (!leg.isSettled()) {
+                leg.detour = failure != null;
+                unsettled.add(leg);
+            } else if (failure != null) {
+                leg.sender.transmissionStatus = failure;
+            }
         }
     }
 
@@ -298,7 +309,13 @@ final class Sending implements Exchange.Outbound {
         }
         parts.lines().pause(leg);
         String obstacle = parts.answers().apply(flight.asked(), answer);
-        if (obstacle != null && leg.sender.hasHeld() && leg.sender.state() != ConversationState.ERROR) {
+        StoredMessage first = leg.sender.first(Slot.HELD);
+        if (first == null || first.sequence != flight.asked().sequence()) {
+            leg.setbacks = 0;
+        } else if (obstacle == null && !letsItGoOn(flight, answer)) {
+            obstacle = "Its answer neither confirms nor refuses the message.";
+        }
+        if (obstacle != null && first != null && leg.sender.state() != ConversationState.ERROR) {
             leg.detour = answer.getKind() != Answer.Kind.WAIT;
             delay(leg, "The instance at " + line.address + " does not take it. " + obstacle);
         } else {
@@ -308,9 +325,17 @@ final class Sending implements Exchange.Outbound {
         }
     }
 
+    /** Whether the piece only asked, and has been told to send. */
+    private static boolean letsItGoOn(Cargo.Flight flight, Answer answer) {
+        return flight.messages().isEmpty()
+                && answer.getKind() == Answer.Kind.ACCEPTED
+                && (answer.hasBroker() || !flight.asked().question());
+    }
+
     private void delay(Leg leg, String status) {
         leg.sender.transmissionStatus = status;
-        long millis = Math.min(FIRST_PAUSE_MILLIS << Math.min(leg.refusals++, Integer.SIZE), LONGEST_PAUSE_MILLIS);
+        leg.refusals++;
+        long millis = Math.min(FIRST_PAUSE_MILLIS << Math.min(leg.setbacks++, Integer.SIZE), LONGEST_PAUSE_MILLIS);
         parts.lines().pause(leg, millis, () -> parts.courier().redirect(leg.sender));
     }
 }

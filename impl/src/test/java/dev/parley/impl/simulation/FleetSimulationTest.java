@@ -1,14 +1,17 @@
 package dev.parley.impl.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.Body;
 import dev.parley.ConversationState;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.Work;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,12 +22,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Random dialogs between a shop and two copies of a service, while connections are cut or stall and deliver late, routes
- * and queues change, and instances lose power. Each message has to be received once and in order, or else be one dead letter.
+ * and queues change, lifetimes end, services are dropped, prepared sends commit late, and instances lose power. Each message has to be received once and in order, or else be one dead letter.
  */
 @ExtendWith(QuietBroker.class)
 class FleetSimulationTest {
@@ -65,6 +69,12 @@ class FleetSimulationTest {
         private final Map<UUID, List<String>> sent = new HashMap<>();
         private final Map<UUID, List<String>> read = new HashMap<>();
         private final Set<Instance> paused = new HashSet<>();
+        private final Map<Instance, Xid> prepared = new HashMap<>();
+        private final Map<String, UUID> conversations = new HashMap<>();
+
+        /** CLEANUP and DROP delete a side's messages, as they are meant to. */
+        private final Set<UUID> forfeited = new HashSet<>();
+
         private int messages;
 
         History(Fleet fleet, Random random, boolean unfenced) {
@@ -81,7 +91,12 @@ class FleetSimulationTest {
 
         int run() {
             for (int step = 0; step < STEPS; step++) {
-                act(pick(all));
+                Instance at = pick(all);
+                if (prepared.containsKey(at)) {
+                    whileInDoubt(at);
+                } else {
+                    act(at);
+                }
                 for (int moves = random.nextInt(6); moves > 0; moves--) {
                     moveAFrame();
                 }
@@ -94,9 +109,15 @@ class FleetSimulationTest {
                     .filter(side -> side.state() != ConversationState.DISCONNECTED_OUTBOUND)
                     .toList();
             DialogEndpoint side = open.isEmpty() ? null : pick(open);
-            int roll = random.nextInt(100);
-            if (roll < 10) {
-                send(shop, shop.begin(Dialog.from("shop").to("billing")));
+            int roll = random.nextInt(110);
+            if (roll >= 100) {
+                actRarely(at, side, roll - 100);
+            } else if (roll < 10) {
+                Dialog dialog = Dialog.from("shop").to("billing");
+                send(
+                        shop,
+                        shop.begin(
+                                roll < 3 ? dialog.withLifetime(Duration.ofSeconds(1 + random.nextInt(20))) : dialog));
             } else if (roll < 40 && side != null && side.state().canSend()) {
                 send(at, side.handle());
             } else if (roll < 60) {
@@ -120,6 +141,52 @@ class FleetSimulationTest {
             } else if (roll < 98) {
                 at.reachable = !at.reachable;
             }
+        }
+
+        private void actRarely(Instance at, DialogEndpoint side, int roll) {
+            if (side == null) {
+                return;
+            }
+            if (roll < 4 && side.state().canSend()) {
+                prepareSend(at, side.handle(), roll == 0);
+            } else if (roll == 4 && side.state().canSend() && random.nextInt(8) == 0) {
+                at.send(side.handle(), nextText(at, side.handle()) + " ".repeat(600_000));
+            } else if (roll > 4 && roll < 9 && at == shop) {
+                forfeited.add(side.conversationId());
+                at.commit(work -> work.endWithCleanup(side.handle()));
+            } else if (roll == 9 && random.nextBoolean()) {
+                at.endpoints().forEach(each -> forfeited.add(each.conversationId()));
+                at.sql(
+                        "DROP SERVICE %1$s; CREATE SERVICE %1$s ON QUEUE %1$s ([DEFAULT]); GRANT SEND ON SERVICE::%1$s TO public",
+                        queueOf(at));
+            }
+        }
+
+        private void prepareSend(Instance at, UUID handle, boolean andEnd) {
+            Xid xid = new BranchXid("global" + messages, "branch");
+            assertThatNoException().isThrownBy(() -> {
+                Work work = at.broker().branches().start(xid);
+                work.send(List.of(handle), Dialog.DEFAULT, Body.of(nextText(at, handle)));
+                if (andEnd) {
+                    work.end(handle);
+                }
+                at.broker().branches().leave(xid);
+                at.broker().branches().prepare(xid);
+            });
+            prepared.put(at, xid);
+        }
+
+        /** Statements would meet the prepared transaction's lock, but frames go on arriving. */
+        private void whileInDoubt(Instance at) {
+            switch (random.nextInt(5)) {
+                case 0 -> fleet.crash(at);
+                case 1 -> fleet.advance(Duration.ofMillis(random.nextInt(2_000)));
+                default -> commitPrepared(at);
+            }
+        }
+
+        private void commitPrepared(Instance at) {
+            assertThatNoException().isThrownBy(() -> at.broker().branches().commitPrepared(prepared.remove(at)));
         }
 
         private void moveAFrame() {
@@ -158,10 +225,16 @@ class FleetSimulationTest {
 
         private void send(Instance at, UUID handle) {
             for (int count = 1 + random.nextInt(3); count > 0; count--) {
-                String text = "m" + messages++;
-                at.send(handle, text);
-                sent.computeIfAbsent(handle, unused -> new ArrayList<>()).add(text);
+                at.send(handle, nextText(at, handle));
             }
+        }
+
+        private String nextText(Instance at, UUID handle) {
+            String text = "m" + messages++;
+            sent.computeIfAbsent(handle, unused -> new ArrayList<>()).add(text);
+            conversations.put(
+                    text, at.broker().views().endpoint(handle).orElseThrow().conversationId());
+            return text;
         }
 
         private void read(Instance at) {
@@ -170,7 +243,7 @@ class FleetSimulationTest {
                         .isNotEqualTo("Error -" + ErrorNumbers.DIALOG_DIVERGED);
                 if (message.type().equals(Dialog.DEFAULT)) {
                     read.computeIfAbsent(message.handle(), unused -> new ArrayList<>())
-                            .add(message.body().text());
+                            .add(message.body().text().strip());
                 }
             }
         }
@@ -185,6 +258,7 @@ class FleetSimulationTest {
         }
 
         private int drainAndCheck() {
+            all.stream().filter(prepared::containsKey).forEach(this::commitPrepared);
             for (Instance at : all) {
                 at.reachable = true;
                 setPaused(at, false);
@@ -216,16 +290,17 @@ class FleetSimulationTest {
                 assertThat(at.held()).isEmpty();
                 for (DeadLetter letter : at.deadLetters()) {
                     if (letter.type().equals(Dialog.DEFAULT)) {
-                        accounted.add(letter.body().text());
+                        accounted.add(letter.body().text().strip());
                         if (!letter.reason().contains("may have arrived")) {
-                            certain.add(letter.body().text());
+                            certain.add(letter.body().text().strip());
                         }
                     }
                     assertThat(letter.reason()).doesNotContain("restored");
                 }
             }
             assertThat(certain).doesNotHaveDuplicates();
-            assertThat(accounted).hasSize(messages);
+            conversations.values().removeAll(forfeited);
+            assertThat(accounted).containsAll(conversations.keySet());
             return received.size();
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.Body;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
+import dev.parley.Send;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Work;
@@ -142,6 +143,26 @@ class TransmissionTest extends OnAFleet {
         assertThat(connection.shipments.element().getPieces(0).getItemsList()).isEmpty();
         south.sql("ALTER QUEUE billing WITH STATUS = ON");
         fleet.flow();
+        assertThat(south.receive("billing")).containsExactly("a", "b");
+    }
+
+    @Test
+    void aDisabledQueueIsOfferedOneWayMessagesLessAndLessOften() {
+        north.commit(work -> work.sendOneWay(null, DIALOG, Send.of(Dialog.DEFAULT, "a")));
+        fleet.flow();
+        south.sql("ALTER QUEUE billing WITH STATUS = OFF");
+        north.commit(work -> work.sendOneWay(null, DIALOG, Send.of(Dialog.DEFAULT, "b")));
+        Fleet.Connection connection = fleet.between(north, south);
+
+        int shipments = 0;
+        for (int step = 0; step < 200; step++) {
+            shipments += connection.ship() && connection.arrive() && connection.answer() ? 1 : 0;
+            fleet.advance(Duration.ofMillis(10));
+        }
+
+        assertThat(shipments).isBetween(4, 20);
+        south.sql("ALTER QUEUE billing WITH STATUS = ON");
+        fleet.settle();
         assertThat(south.receive("billing")).containsExactly("a", "b");
     }
 
