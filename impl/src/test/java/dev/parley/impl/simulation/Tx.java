@@ -3,7 +3,6 @@ package dev.parley.impl.simulation;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,10 +28,10 @@ final class Tx {
     final Set<String> claims = new TreeSet<>();
 
     /** The steps that schedule, that cancel, and that use a key, each with the name of its delay or key. */
-    final Map<Step, String> schedules = new IdentityHashMap<>();
+    final IdentityHashMap<Step, String> schedules = new IdentityHashMap<>();
 
-    final Map<Step, String> cancels = new IdentityHashMap<>();
-    final Map<Step, String> uses = new IdentityHashMap<>();
+    final IdentityHashMap<Step, String> cancels = new IdentityHashMap<>();
+    final IdentityHashMap<Step, String> uses = new IdentityHashMap<>();
 
     boolean hasReceived;
     BranchXid preparedAs;
@@ -60,7 +59,7 @@ final class Tx {
         claims.removeIf(claim -> !cancelled().contains(claim) && !namesOf(uses).contains(claim));
     }
 
-    private List<String> namesOf(Map<Step, String> some) {
+    private List<String> namesOf(IdentityHashMap<Step, String> some) {
         return steps.stream().map(some::get).filter(Objects::nonNull).toList();
     }
 
