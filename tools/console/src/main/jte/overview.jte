@@ -12,7 +12,7 @@
       <a href="diagnosis">${reasons.isEmpty() ? "Is a message late anyway?" : "See why, and what to do"}</a>
     </p>
     <div class="tiles">
-      @template.parts.tile("Queued messages", Format.count(totals.queuedMessages()), "queues?order=depth")
+      @template.parts.tile("In queues", Format.count(totals.queuedMessages()), "queues?order=depth")
       @template.parts.tile("Dialog sides", Format.count(totals.endpoints()), "conversations")
       @template.parts.tile("Poisoned groups", Format.count(status.poisonedGroups()), "poisoned", status.poisonedGroups() > 0)
       @template.parts.tile("Dead letters", Format.count(totals.deadLetters()), "dead-letters")

@@ -19,6 +19,7 @@
         @template.parts.section(visit, section, "poisoned", "Poisoned groups")
         @template.parts.section(visit, section, "dead-letters", "Dead letters")
         @template.parts.section(visit, section, "transmission", "Transmission queue")
+        @template.parts.section(visit, section, "delayed", "Delayed")
         @template.parts.section(visit, section, "in-doubt", "In doubt")
         @template.parts.section(visit, section, "locks", "Locks")
         @template.parts.section(visit, section, "nodes", "Nodes")

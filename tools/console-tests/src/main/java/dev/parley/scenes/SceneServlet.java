@@ -5,6 +5,8 @@ import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.Parley;
 import dev.parley.Receive;
+import dev.parley.Send;
+import dev.parley.Sent;
 import dev.parley.admin.PageRequest;
 import jakarta.annotation.Resource;
 import jakarta.ejb.EJB;
@@ -14,6 +16,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.Serial;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -47,6 +50,7 @@ public class SceneServlet extends HttpServlet {
             case "/fail" -> Billing.FAILING.add(given.apply("body"));
             case "/mend" -> Billing.FAILING.remove(given.apply("body"));
             case "/reject" -> reject(given.apply("queue"));
+            case "/delay" -> delay(given.apply("to"));
             case "/drain" -> drain(given.apply("queue"));
             case "/prepare" -> stall(staller::send, given.apply("to"));
             case "/lock" -> stall(staller::receive, given.apply("queue"));
@@ -83,6 +87,14 @@ public class SceneServlet extends HttpServlet {
         CompletableFuture<String> reached = new CompletableFuture<>();
         work.accept(name, reached);
         return reached.join();
+    }
+
+    private Sent delay(String service) {
+        try (BrokerConnection broker = parley.connect()) {
+            return broker.sendOneWay(
+                    Dialog.from("//shop/Orders").to(service),
+                    Send.of(Dialog.DEFAULT, "later").after(Duration.ofHours(2)));
+        }
     }
 
     private int drain(String queue) {

@@ -25,6 +25,7 @@ class PagesIT extends InBrowser {
         site.order("reject", "queue", MARKUP);
         String conversation = site.send(MARKUP, 1, 1, body);
         String held = site.send(MARKUP + "?", 1, 1, body);
+        site.order("delay", "to", MARKUP);
         String failing = poison(body);
         String name = ConsoleSite.encode(MARKUP);
         String queue = "queue?name=parley.dbo." + name;
@@ -41,6 +42,7 @@ class PagesIT extends InBrowser {
                 "conversation?id=" + held,
                 "conversation?id=" + failing,
                 "transmission",
+                "delayed",
                 "poisoned",
                 queue)) {
             browser.open(address);

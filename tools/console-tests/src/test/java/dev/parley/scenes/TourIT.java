@@ -21,6 +21,7 @@ class TourIT extends InBrowser {
             "poisoned",
             "dead-letters",
             "transmission",
+            "delayed",
             "in-doubt",
             "locks",
             "nodes");
@@ -58,6 +59,7 @@ class TourIT extends InBrowser {
         site.order("reject", "queue", "ShippingQueue");
         site.send("//shop/Biling", 2, 1, "<invoice order=\"4712\" cents=\"2500\"/>");
         site.send("//shop/Billing", 200, 1, "<invoice order=\"4713\" cents=\"990\"/>");
+        site.order("delay", "to", "//shop/Shipping");
         site.order("prepare", "to", "//shop/Shipping");
         return poison("<invoice order=\"4714\" cents=\"120\"/>");
     }

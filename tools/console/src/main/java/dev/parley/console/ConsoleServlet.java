@@ -39,6 +39,7 @@ public final class ConsoleServlet extends HttpServlet {
             Map.entry("poisoned", ListPages::failures),
             Map.entry("dead-letters", ListPages::deadLetters),
             Map.entry("transmission", ListPages::transmission),
+            Map.entry("delayed", ListPages::delayed),
             Map.entry("in-doubt", ListPages::inDoubt),
             Map.entry("locks", ListPages::locks),
             Map.entry("conversation", DetailPages::conversation),

@@ -51,6 +51,7 @@ public final class DetailPages {
         return switch (finding.cause()) {
             case POISONED, BACKING_OFF -> "poisoned";
             case IN_DOUBT -> "in-doubt";
+            case DELAYED -> "delayed";
             case LOCKED -> "locks";
             case DEAD_LETTERS, CONTRACT_MISMATCH -> "dead-letters";
             case LEAKED_DIALOGS -> "conversations";

@@ -53,6 +53,10 @@ public final class ListPages {
                         Paged.of(visit, admin.monitoring()::held)));
     }
 
+    public static Reply delayed(Visit visit, Administration admin) {
+        return Html.of("delayed", Paged.of(visit, admin.views()::delayed));
+    }
+
     public static Reply inDoubt(Visit visit, Administration admin) {
         return Html.of("inDoubt", Paged.of(visit, admin.inDoubt().list()));
     }
