@@ -197,7 +197,7 @@ final class Options {
 
     private Stream<Contender> chosen() {
         return contenders == null
-                ? Stream.of(Contender.values())
+                ? Stream.of(Contender.values()).filter(contender -> contender != Contender.CLASSIC_RAR_SHARED)
                 : contenders.stream().distinct();
     }
 

@@ -13,7 +13,8 @@ interface Adapter {
     static Adapter of(Contender contender) {
         return switch (contender) {
             case PARLEY -> new ParleyAdapter();
-            case CLASSIC_RAR -> new ClassicAdapter();
+            case CLASSIC_RAR -> new ClassicAdapter(ClassicAdapter.Readers.A_BEAN_EACH);
+            case CLASSIC_RAR_SHARED -> new ClassicAdapter(ClassicAdapter.Readers.SESSIONS_OF_ONE_BEAN);
             case ARTEMIS_RAR -> new ArtemisAdapter();
             case NULL_ADAPTER -> new NoBrokerAdapter();
             default -> throw new IllegalArgumentException(contender + " has no resource adapter");
@@ -37,6 +38,10 @@ interface Adapter {
     /** The bean that reads a queue. */
     Bean bean(String queue, int readers, int batch);
 
-    /** A message-driven bean, with its activation properties. */
-    record Bean(Class<?> type, Class<?> listener, Map<String, Object> properties) {}
+    /** A message-driven bean, with its activation properties, and how often it is deployed. */
+    record Bean(Class<?> type, Class<?> listener, Map<String, Object> properties, int copies) {
+        Bean(Class<?> type, Class<?> listener, Map<String, Object> properties) {
+            this(type, listener, properties, 1);
+        }
+    }
 }

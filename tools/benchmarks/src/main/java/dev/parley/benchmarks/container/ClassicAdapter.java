@@ -11,8 +11,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The published {@code activemq-rar}, on a {@link ClassicSubject} that the application starts from the RAR's jars. */
-final class ClassicAdapter implements Adapter {
-    private static final int PREFETCH_PER_READER = 100;
+record ClassicAdapter(Readers readers) implements Adapter {
+    /** The adapter opens one connection for each bean, and the broker serves a connection's commits one at a time. */
+    enum Readers {
+        A_BEAN_EACH,
+        SESSIONS_OF_ONE_BEAN
+    }
+
+    private static final int PREFETCH_OF_A_BEAN = 1_000;
+    private static final int PREFETCH_OF_A_SESSION = 100;
 
     @Override
     public Path archive(Setup setup) throws IOException {
@@ -21,7 +28,11 @@ final class ClassicAdapter implements Adapter {
 
     @Override
     public Map<String, String> properties(Setup setup) {
-        return Map.of("ServerUrl", ClassicSubject.URL + "&jms.copyMessageOnSend=false&jms.watchTopicAdvisories=false");
+        // Sessions that share a synchronous transport deadlock when the adapter adds one of them.
+        String url = readers == Readers.A_BEAN_EACH
+                ? ClassicSubject.URL
+                : ClassicSubject.URL.replace("async=false", "async=true");
+        return Map.of("ServerUrl", url + "&jms.copyMessageOnSend=false&jms.watchTopicAdvisories=false");
     }
 
     @Override
@@ -36,7 +47,8 @@ final class ClassicAdapter implements Adapter {
     }
 
     @Override
-    public Bean bean(String queue, int readers, int batch) {
+    public Bean bean(String queue, int count, int batch) {
+        boolean shared = readers == Readers.SESSIONS_OF_ONE_BEAN;
         return new Bean(
                 JmsBean.class,
                 MessageListener.class,
@@ -46,13 +58,14 @@ final class ClassicAdapter implements Adapter {
                         "destinationType",
                         "jakarta.jms.Queue",
                         "maxSessions",
-                        readers,
+                        shared ? count : 1,
                         // A batch ends when its session runs dry, so the next one has to be there already.
                         "maxMessagesPerSessions",
-                        Math.max(PREFETCH_PER_READER, 2 * batch),
+                        shared ? Math.max(PREFETCH_OF_A_SESSION, 2 * batch) : PREFETCH_OF_A_BEAN,
                         "enableBatch",
                         batch > 1,
                         "maxMessagesPerBatch",
-                        batch));
+                        batch),
+                shared ? 1 : count);
     }
 }

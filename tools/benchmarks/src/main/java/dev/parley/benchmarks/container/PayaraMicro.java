@@ -123,11 +123,17 @@ public final class PayaraMicro {
     private static Path application(Setup setup, Adapter adapter, Map<String, Integer> batchByQueue)
             throws IOException {
         StringBuilder beans = new StringBuilder();
-        setup.beanQueues()
-                .forEach((queue, readers) -> beans.append(
-                        describe(queue, adapter.bean(queue, readers, batchByQueue.getOrDefault(queue, 1)))));
-        String bindings = setup.beanQueues().keySet().stream()
-                .map(queue -> "<ejb><ejb-name>" + queue + "</ejb-name><mdb-resource-adapter><resource-adapter-mid>"
+        List<String> names = new ArrayList<>();
+        setup.beanQueues().forEach((queue, readers) -> {
+            Adapter.Bean bean = adapter.bean(queue, readers, batchByQueue.getOrDefault(queue, 1));
+            for (int copy = 0; copy < bean.copies(); copy++) {
+                String name = queue + "_" + copy;
+                names.add(name);
+                beans.append(describe(name, bean));
+            }
+        });
+        String bindings = names.stream()
+                .map(name -> "<ejb><ejb-name>" + name + "</ejb-name><mdb-resource-adapter><resource-adapter-mid>"
                         + ADAPTER + "</resource-adapter-mid></mdb-resource-adapter></ejb>")
                 .collect(Collectors.joining(
                         "", "<glassfish-ejb-jar><enterprise-beans>", "</enterprise-beans></glassfish-ejb-jar>"));

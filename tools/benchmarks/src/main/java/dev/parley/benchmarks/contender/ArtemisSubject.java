@@ -85,10 +85,7 @@ final class ArtemisSubject implements Subject {
 
     @Override
     public boolean beansAttached() {
-        return beanQueues.stream().mapToInt(Queue::getConsumerCount).sum()
-                == setup.beanQueues().values().stream()
-                        .mapToInt(Integer::intValue)
-                        .sum();
+        return beanQueues.stream().mapToInt(Queue::getConsumerCount).sum() == setup.beanReaders();
     }
 
     @Override

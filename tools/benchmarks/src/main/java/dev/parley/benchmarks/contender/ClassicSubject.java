@@ -35,10 +35,10 @@ public final class ClassicSubject implements Subject {
 
     private final List<Queue> beanQueues = new ArrayList<>();
 
-    private final List<Long> servers;
+    private final Setup setup;
 
     ClassicSubject(Setup setup, Dispatch dispatch) throws Exception {
-        servers = setup.servers();
+        this.setup = setup;
         Path directory = setup.path();
         // Selects fdatasync in place of fsync, which is safe on a zero-filled journal.
         System.setProperty("org.apache.activemq.kahaDB.files.skipMetadataUpdate", "true");
@@ -87,7 +87,11 @@ public final class ClassicSubject implements Subject {
 
     @Override
     public boolean beansAttached() {
-        return beanQueues.stream().noneMatch(queue -> queue.getConsumers().isEmpty());
+        int connections = setup.contender() == Contender.CLASSIC_RAR_SHARED ? beanQueues.size() : setup.beanReaders();
+        return beanQueues.stream()
+                        .mapToInt(queue -> queue.getConsumers().size())
+                        .sum()
+                == connections;
     }
 
     @Override
@@ -135,7 +139,7 @@ public final class ClassicSubject implements Subject {
 
     @Override
     public List<Long> servers() {
-        return servers;
+        return setup.servers();
     }
 
     @Override

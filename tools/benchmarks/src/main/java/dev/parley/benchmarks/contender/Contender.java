@@ -17,6 +17,7 @@ public enum Contender {
     ARTEMIS_NIO,
     ARTEMIS_AIO,
     CLASSIC_RAR,
+    CLASSIC_RAR_SHARED,
     ARTEMIS_RAR,
     NULL_ADAPTER,
     SKIP_LOCKED,
@@ -29,7 +30,7 @@ public enum Contender {
             case CLASSIC, ARTEMIS_NIO, ARTEMIS_AIO -> arena == Arena.EMBEDDED || arena == Arena.REMOTE;
             // Its one difference is in dispatch, which a remote send does not time.
             case CLASSIC_OPTIMIZED -> arena == Arena.EMBEDDED;
-            case CLASSIC_RAR, NULL_ADAPTER -> arena == Arena.CONTAINER;
+            case CLASSIC_RAR, CLASSIC_RAR_SHARED, NULL_ADAPTER -> arena == Arena.CONTAINER;
             // It has no batches.
             case ARTEMIS_RAR -> arena == Arena.CONTAINER && workload.batch() == 1;
             case SKIP_LOCKED -> arena == Arena.POSTGRES;
@@ -44,7 +45,7 @@ public enum Contender {
 
     /** The options that its JVM needs. Any file that they name is put in the directory. */
     public List<String> jvmOptions(Path directory) throws IOException {
-        if (this == CLASSIC_RAR) {
+        if (this == CLASSIC_RAR || this == CLASSIC_RAR_SHARED) {
             Path logging = Files.writeString(directory.resolve("log4j2.properties"), """
                     appender.errors.type = Console
                     appender.errors.name = errors

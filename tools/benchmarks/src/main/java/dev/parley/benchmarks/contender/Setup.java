@@ -38,6 +38,11 @@ public record Setup(
         return new Setup(contender, arena, other, directory, database, beanQueues, jvmOptions, listener);
     }
 
+    /** The readers of all the beans' queues together. */
+    int beanReaders() {
+        return beanQueues.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
     public Path path() {
         return Path.of(directory);
     }

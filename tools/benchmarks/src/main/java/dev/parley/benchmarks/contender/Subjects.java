@@ -15,7 +15,8 @@ public final class Subjects {
         return switch (setup.contender()) {
             case PARLEY -> ParleySubject.open(setup);
             case CLASSIC -> new ClassicSubject(setup, ClassicSubject.Dispatch.STANDARD);
-            case CLASSIC_OPTIMIZED, CLASSIC_RAR -> new ClassicSubject(setup, ClassicSubject.Dispatch.OPTIMIZED);
+            case CLASSIC_OPTIMIZED, CLASSIC_RAR, CLASSIC_RAR_SHARED ->
+                new ClassicSubject(setup, ClassicSubject.Dispatch.OPTIMIZED);
             case ARTEMIS_NIO -> ArtemisSubject.nio(setup);
             case ARTEMIS_AIO -> ArtemisSubject.aio(setup);
             case ARTEMIS_RAR -> ArtemisSubject.forAdapter(setup);
