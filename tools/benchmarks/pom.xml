@@ -18,7 +18,6 @@
     <artemis.version>2.57.0</artemis.version>
     <!-- The adapter brings its own broker. -->
     <activemq.rar.version>6.1.7</activemq.rar.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/dev/parley/testing/.*</errorprone.options>
   </properties>
 
   <dependencies>
@@ -50,11 +49,16 @@
       <type>pom</type>
       <scope>provided</scope>
     </dependency>
-    <!-- For the tests' PostgreSQL starter, which the benchmarks use too. -->
+    <!-- Starts PostgreSQL. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-test-support</artifactId>
+      <scope>compile</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -99,27 +103,6 @@
   <build>
     <finalName>benchmarks</finalName>
     <plugins>
-      <!-- The starter is compiled from its source, because a test jar would be missing from a build without tests. -->
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.build.sourceDirectory}</root>
-                <root>${project.basedir}/../../impl/src/test/java</root>
-              </compileSourceRoots>
-              <includes>
-                <include>dev/parley/benchmarks/**</include>
-                <include>dev/parley/testing/Postgres.java</include>
-                <include>dev/parley/testing/Installed.java</include>
-                <include>dev/parley/testing/Commands.java</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- A thin jar beside lib/: merging the peers into one jar would add many seconds to every build. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

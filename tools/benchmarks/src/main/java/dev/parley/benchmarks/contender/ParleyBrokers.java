@@ -2,6 +2,7 @@ package dev.parley.benchmarks.contender;
 
 import dev.parley.Parley;
 import dev.parley.benchmarks.process.Database;
+import dev.parley.benchmarks.process.Programs;
 import dev.parley.embedded.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,11 +51,14 @@ public record ParleyBrokers(
 
     /** A broker in this JVM: a node of a cluster if the setup has a database. */
     public static EmbeddedBroker embedded(Setup setup, String moreDefinitions) throws IOException {
-        EmbeddedBroker.Builder builder = EmbeddedBroker.in(ParleySubject.storeIn(setup.path()));
         Database database = setup.database();
-        if (database != null) {
-            throw new IOException("Parley cannot open a store in PostgreSQL");
-        }
+        EmbeddedBroker.Builder builder = database == null
+                ? EmbeddedBroker.in(ParleySubject.storeIn(setup.path()))
+                : EmbeddedBroker.inPostgres(database.url())
+                        .storeUser(database.user())
+                        .storePassword(database.password().toCharArray())
+                        .nodeName("node" + ProcessHandle.current().pid())
+                        .nodeAddress(Programs.LOOPBACK);
         TlsAddress listener = setup.listener();
         if (listener != null) {
             secured(builder, listener).listenOn(listener.hostAndPort());
