@@ -51,8 +51,11 @@ public final class Format {
     }
 
     public static String relative(Instant time, Instant now) {
-        String distance = duration(Duration.between(time, now).abs());
-        return time.isAfter(now) ? "in " + distance : distance + " ago";
+        Duration distance = Duration.between(time, now).abs();
+        if (distance.toSeconds() == 0) {
+            return "now";
+        }
+        return time.isAfter(now) ? "in " + duration(distance) : duration(distance) + " ago";
     }
 
     public static String time(Instant time) {

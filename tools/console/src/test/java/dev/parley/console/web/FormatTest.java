@@ -3,6 +3,7 @@ package dev.parley.console.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +20,13 @@ class FormatTest {
                 .containsExactly("1 byte", "1,023 bytes", "1.5 KiB", "64 MiB", "1,024 TiB");
         assertThat(Stream.of(0, 61, 3660, 90_000).map(Duration::ofSeconds).map(Format::duration))
                 .containsExactly("0 s", "1 min 1 s", "1 h 1 min", "1 d 1 h");
+    }
+
+    @Test
+    void aTimeWithinASecondEitherWayIsNow() {
+        assertThat(Stream.of(-2000, -900, 900, 2000)
+                        .map(millis -> Format.relative(Instant.ofEpochMilli(millis), Instant.EPOCH)))
+                .containsExactly("2 s ago", "now", "now", "in 2 s");
     }
 
     @Test
