@@ -130,19 +130,15 @@ final class Candidacy {
     }
 
     private boolean keeps(Tenure current, Heartbeat.Beat beat) {
-        if (beat.roster().epoch() > current.lease.epoch() || isSupplanted(beat.roster())) {
+        // Past the lease, a write that hangs on a lost database is not worth waiting for.
+        boolean cutOff = beat.trouble() != null && !current.lease.isCertain();
+        if (cutOff || beat.roster().epoch() > current.lease.epoch()) {
             current.abandon();
-        } else if (failuresSeen != heartbeat.failures()) {
+        } else if (beat.trouble() == null && failuresSeen != heartbeat.failures()) {
             failuresSeen = heartbeat.failures();
             current.probe();
         }
         return !current.isOver() && !givesWay(beat.roster());
-    }
-
-    private boolean isSupplanted(Roster roster) {
-        return roster.named(self.name())
-                .filter(entry -> !entry.member().equals(self))
-                .isPresent();
     }
 
     private boolean givesWay(Roster roster) {

@@ -1,5 +1,6 @@
 -- The encoded row is the truth, and these views decode it as it is read. The numbers are those of state.proto and
--- catalog.proto. A view may only gain columns, at its end.
+-- catalog.proto. An older node would fail to replace a view that has more columns than its own, so columns change
+-- only with the format.
 
 -- One field of a Protocol Buffers message: its bytes, or a varint as eight bytes. Null if it is absent.
 CREATE OR REPLACE FUNCTION field(message bytea, wanted integer) RETURNS bytea
