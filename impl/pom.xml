@@ -12,6 +12,10 @@
   <artifactId>parley-impl</artifactId>
   <name>Parley broker and connector</name>
 
+  <properties>
+    <parley.excludedTests>postgres-profile</parley.excludedTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -119,6 +123,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${parley.excludedTests}</excludedGroups>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
         <version>3.10.3</version>
@@ -153,4 +163,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- In place of the usual tests: the rules on PostgreSQL, its store behind PgBouncer, and fail-overs. -->
+    <profile>
+      <id>postgres</id>
+      <properties>
+        <parley.excludedTests/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/rules/*Test.java</include>
+                <include>**/cluster/*Test.java</include>
+                <include>**/store/postgres/*Test.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <parley.rules.stores>dev.parley.impl.store.postgres.PostgresStores</parley.rules.stores>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

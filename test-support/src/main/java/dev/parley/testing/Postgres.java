@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -74,22 +75,7 @@ public final class Postgres implements AutoCloseable {
 
     private Postgres(Postgres primary) throws IOException, InterruptedException {
         password = primary.password;
-        ProcessBuilder copy = Installed.command(
-                home,
-                programs.resolve("pg_basebackup"),
-                "-D",
-                data,
-                "-h",
-                "127.0.0.1",
-                "-p",
-                primary.port,
-                "-U",
-                USER,
-                "-R",
-                "--checkpoint=fast",
-                "--no-sync");
-        copy.environment().put("PGPASSWORD", password);
-        Commands.run(copy);
+        primary.runClient("pg_basebackup", "-D", data, "-R", "--checkpoint=fast", "--no-sync");
         launch();
     }
 
@@ -180,6 +166,22 @@ public final class Postgres implements AutoCloseable {
 
     public long preparedTransactions() throws SQLException {
         return number("SELECT count(*) FROM pg_prepared_xacts");
+    }
+
+    /** Runs one of PostgreSQL's client programs against this server, in a directory of the server's own. */
+    public void runClient(String program, Object... arguments) throws IOException, InterruptedException {
+        ProcessBuilder command = Installed.command(home, programs.resolve(program), arguments);
+        command.environment()
+                .putAll(Map.of(
+                        "PGHOST",
+                        "127.0.0.1",
+                        "PGPORT",
+                        Integer.toString(port),
+                        "PGUSER",
+                        USER,
+                        "PGPASSWORD",
+                        password));
+        Commands.run(command);
     }
 
     private void run(String program, Object... arguments) throws IOException, InterruptedException {

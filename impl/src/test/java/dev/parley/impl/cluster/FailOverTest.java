@@ -27,12 +27,14 @@ import javax.transaction.xa.Xid;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Nodes and databases that die, freeze and come back. */
 @Timeout(180)
+@Tag("postgres-profile")
 class FailOverTest {
     @TempDir
     Path directory;

@@ -5,7 +5,9 @@ import dev.parley.testing.Postgres;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("postgres-profile")
 class PgBouncerContractTest extends PostgresStoreContractTest {
     private static PgBouncer pooler;
 

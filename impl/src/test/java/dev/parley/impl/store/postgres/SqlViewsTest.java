@@ -18,7 +18,11 @@ import dev.parley.testing.Postgres;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,6 +133,39 @@ class SqlViewsTest {
     void deadLettersShowTheirReasonAndBody() throws SQLException {
         assertThat(select("id, reason, database_name, to_service, message_body, body_text", "dead_letters"))
                 .containsExactly("4|Too late|Shop|Billing|\\xe9|é");
+    }
+
+    @Test
+    void aGrantOnAViewIsEnoughToReadItAndAllowsNothingElse() throws SQLException {
+        Postgres server = Postgres.shared();
+        server.execute(
+                "CREATE ROLE reader LOGIN PASSWORD 'reader'; GRANT USAGE ON SCHEMA %1$s TO reader; GRANT SELECT ON %1$s.messages TO reader"
+                        .formatted(location.schema()));
+        try (Connection reader = DriverManager.getConnection(server.url(), "reader", "reader");
+                Statement query = reader.createStatement()) {
+            ResultSet row = query.executeQuery("SELECT conversation_handle FROM " + location.schema() + ".messages");
+            assertThat(row.next() ? row.getObject(1) : null).isEqualTo(HANDLE);
+            assertThatThrownBy(() -> query.execute("SELECT " + location.schema() + ".take_lease(NULL)"))
+                    .hasMessageContaining("permission denied");
+        }
+    }
+
+    @Test
+    void aDumpRestoresToAStoreThatOpens() throws Exception {
+        Postgres server = Postgres.shared();
+        List<String> before = select("conversation_handle, body_text", "messages");
+        server.runClient("pg_dump", "--format=custom", "--file=dump", "--schema=" + location.schema(), "postgres");
+        server.execute("DROP SCHEMA " + location.schema() + " CASCADE");
+        server.runClient("pg_restore", "--exit-on-error", "--dbname=postgres", "dump");
+
+        assertThat(select("conversation_handle, body_text", "messages")).containsExactlyInAnyOrderElementsOf(before);
+        server.execute("UPDATE " + location.schema() + ".members SET expires_at = now()");
+        try (Holder holder = new Holder(location);
+                Store store = holder.open()) {
+            store.deleteBody(2);
+            store.awaitDurable(store.seal());
+            assertThat(store.readBody(1)).isEqualTo("né".getBytes(StandardCharsets.UTF_8));
+        }
     }
 
     @Test
