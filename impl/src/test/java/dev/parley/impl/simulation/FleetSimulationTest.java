@@ -1,5 +1,8 @@
 package dev.parley.impl.simulation;
 
+import java.util.function.Predicate;
+import java.util.LinkedHashMap;
+import dev.parley.Send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -75,16 +78,20 @@ class FleetSimulationTest {
         /** CLEANUP and DROP delete a side's messages, as they are meant to. */
         private final Set<UUID> forfeited = new HashSet<>();
 
+        /** The keys of the one-way messages, in the order of their sending. */
+        private final Map<String, String> keys = new LinkedHashMap<>();
+
         private int messages;
 
         History(Fleet fleet, Random random, boolean unfenced) {
             this.fleet = fleet;
             this.random = random;
             this.unfenced = unfenced;
-            shop = fleet.add("shop").hosting("shop");
+            shop = fleet.add("shop").hosting("shop").hosting("feed");
             all = List.of(shop, fleet.add("one"), fleet.add("two"));
             for (Instance copy : all.subList(1, 3)) {
                 shop.routingToCopy("billing", copy.hosting("billing").routing("shop", shop));
+                shop.routingToCopy("events", copy.hosting("events"));
                 fleet.hosts.put("alias-" + copy.name, copy);
             }
         }
@@ -106,11 +113,13 @@ class FleetSimulationTest {
 
         private void act(Instance at) {
             List<DialogEndpoint> open = at.endpoints().stream()
-                    .filter(side -> side.state() != ConversationState.DISCONNECTED_OUTBOUND)
+                    .filter(side -> isOpenDialog(at, side))
                     .toList();
             DialogEndpoint side = open.isEmpty() ? null : pick(open);
-            int roll = random.nextInt(110);
-            if (roll >= 100) {
+            int roll = random.nextInt(120);
+            if (roll >= 110) {
+                sendOneWay();
+            } else if (roll >= 100) {
                 actRarely(at, side, roll - 100);
             } else if (roll < 10) {
                 Dialog dialog = Dialog.from("shop").to("billing");
@@ -141,6 +150,33 @@ class FleetSimulationTest {
             } else if (roll < 98) {
                 at.reachable = !at.reachable;
             }
+        }
+
+        private boolean isOpenDialog(Instance at, DialogEndpoint side) {
+            return side.service().equals(queueOf(at)) && side.state() != ConversationState.DISCONNECTED_OUTBOUND;
+        }
+
+        private void sendOneWay() {
+            String text = "m" + messages++;
+            String key = "k" + random.nextInt(3);
+            keys.put(text, key);
+            shop.commit(work -> work.sendOneWay(
+                    null, Dialog.from("feed").to("events"), Send.of(Dialog.DEFAULT, text).withKey(key)));
+        }
+
+        /** A message that was given up as in doubt may arrive after its successors. */
+        private List<String> receiveOneWay() {
+            List<String> givenUp = shop.dead();
+            List<String> received = new ArrayList<>();
+            for (Instance copy : all.subList(1, 3)) {
+                received.addAll(copy.receive("events"));
+            }
+            for (String key : Set.copyOf(keys.values())) {
+                Predicate<String> counts = text -> key.equals(keys.get(text)) && !givenUp.contains(text);
+                assertThat(received.stream().filter(counts))
+                        .containsExactlyElementsOf(keys.keySet().stream().filter(counts).toList());
+            }
+            return received;
         }
 
         private void actRarely(Instance at, DialogEndpoint side, int roll) {
@@ -268,7 +304,7 @@ class FleetSimulationTest {
                 for (Instance at : all) {
                     read(at);
                     at.endpoints().stream()
-                            .filter(side -> side.state() != ConversationState.DISCONNECTED_OUTBOUND)
+                            .filter(side -> isOpenDialog(at, side))
                             .forEach(side -> at.end(side.handle()));
                 }
             }
@@ -276,7 +312,8 @@ class FleetSimulationTest {
             for (Fleet.Connection connection : fleet.connections) {
                 while (connection.arrive()) {}
             }
-            List<String> received = read.values().stream().flatMap(List::stream).toList();
+            List<String> received = receiveOneWay();
+            read.values().forEach(received::addAll);
             assertThat(received).doesNotHaveDuplicates();
             for (List<String> ofOneSide : read.values()) {
                 assertThat(sent.values())
