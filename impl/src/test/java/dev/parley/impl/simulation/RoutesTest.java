@@ -3,6 +3,7 @@ package dev.parley.impl.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
+import dev.parley.admin.QueuedMessage;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -45,6 +46,43 @@ class RoutesTest extends OnAFleet {
         north.sql("DROP ROUTE AutoCreatedLocal").hosting("stock");
         north.begin(Dialog.from("shop").to("stock").atBroker(north.brokerId()), "a");
         assertThat(north.receive("stock")).containsExactly("a");
+    }
+
+    @Test
+    void aRouteMayLeadBackToItsOwnInstance() {
+        north.hosting("stock").routing("stock", north).routing("shop", north);
+        UUID handle = north.begin(Dialog.from("shop").to("stock"), "a");
+        fleet.flow();
+        QueuedMessage request = north.take("stock").get(0);
+        north.send(request.handle(), "reply");
+        north.end(request.handle());
+        fleet.flow();
+
+        assertThat(north.receive("shop")).containsExactly("reply", "EndDialog");
+        north.end(handle);
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void eachDatabaseGoesByItsOwnRoutes() {
+        south.sql("""
+                CREATE DATABASE other
+                GO
+                USE other
+                CREATE QUEUE stock; CREATE SERVICE stock ON QUEUE stock ([DEFAULT]); GRANT SEND ON SERVICE::stock TO public""");
+        UUID handle = north.routing("stock", south).begin(Dialog.from("shop").to("stock"), "a");
+        fleet.flow();
+        UUID target = south.take("stock").get(0).handle();
+        south.end(target);
+        fleet.settle();
+        assertThat(north.receive("shop")).isEmpty();
+
+        south.sql("USE other; CREATE ROUTE back WITH SERVICE_NAME = 'shop', ADDRESS = 'TCP://north:4022'");
+        fleet.flow();
+
+        assertThat(north.receive("shop")).containsExactly("EndDialog");
+        north.end(handle);
+        assertNothingIsLeft();
     }
 
     @Test
