@@ -25,7 +25,7 @@ public interface Exchange {
 
         int port();
 
-        /** Begins the next connection, once the previous one is closed. Null if nothing waits: the line is finished. */
+        /** Begins the next connection, once the previous one is closed. Null if nothing waits, or the line's turn is over. */
         @Nullable
         Outbound open();
     }

@@ -21,6 +21,7 @@ public final class Line {
 
     final Set<Leg> legs = new LinkedHashSet<>();
     String failure = "";
+    int failuresInThisTurn;
 
     /** By priority, and in turn within one, so that a long backlog delays no other dialog. */
     private final List<Set<Leg>> ready = Stream.<Set<Leg>>generate(LinkedHashSet::new)

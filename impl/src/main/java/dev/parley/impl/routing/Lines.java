@@ -22,6 +22,9 @@ public final class Lines {
     /** Each line that is served takes two threads and a connection. Further ones wait their turn. */
     public static final int MOST_SERVED = 1_000;
 
+    /** Enough for the pauses between attempts to have grown, so that dead addresses take turns slowly. */
+    private static final int MOST_FAILURES_IN_A_TURN = 10;
+
     /** How long new dialogs avoid an address that has failed, if they have a choice. */
     private static final long AVOIDANCE_MILLIS = 30_000;
 
@@ -132,11 +135,13 @@ public final class Lines {
     public void noteConnected(Line line, String peer) {
         line.peer = peer;
         line.failure = "";
+        line.failuresInThisTurn = 0;
         stopAvoiding(line.address);
     }
 
     public void noteFailure(Line line, String failure) {
         line.failure = failure;
+        line.failuresInThisTurn = Math.min(line.failuresInThisTurn + 1, MOST_FAILURES_IN_A_TURN);
         Address address = line.address;
         alarms.set(
                 avoided.computeIfAbsent(address, unused -> new Alarms.Alarm(() -> stopAvoiding(address))),
@@ -155,6 +160,17 @@ public final class Lines {
     public void retire(Line line) {
         lines.remove(line.address, line);
         dispatcher.wake();
+    }
+
+    /** Puts a served line that keeps failing behind those that wait for a place, if any do. Says whether it has. */
+    public boolean giveWay(Line line) {
+        if (line.failuresInThisTurn < MOST_FAILURES_IN_A_TURN || unserved.isEmpty() || canServeMore()) {
+            return false;
+        }
+        line.failuresInThisTurn = 0;
+        unserved.add(line);
+        dispatcher.wake();
+        return true;
     }
 
     private boolean canServeMore() {

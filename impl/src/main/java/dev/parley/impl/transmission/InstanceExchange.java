@@ -60,7 +60,9 @@ public final class InstanceExchange implements Exchange {
                             parts.lines().retire(line);
                             return Optional.<Outbound>empty();
                         }
-                        return Optional.<Outbound>of(new Sending(parts, fences, line));
+                        return parts.lines().giveWay(line)
+                                ? Optional.<Outbound>empty()
+                                : Optional.<Outbound>of(new Sending(parts, fences, line));
                     })
                     .orElse(null);
         }

@@ -1,5 +1,6 @@
 package dev.parley.impl.simulation;
 
+import static dev.parley.impl.routing.Lines.MOST_SERVED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -37,6 +38,25 @@ class DeadRouteTest extends OnAFleet {
         south.reachable = true;
         fleet.flow();
         assertThat(south.receive("billing")).hasSize(DIALOGS);
+    }
+
+    @Test
+    void deadAddressesCannotKeepEveryPlace() {
+        north.sql("CREATE ROUTE anywhere WITH ADDRESS = 'TRANSPORT'");
+        north.commit(work -> {
+            for (int i = 0; i < MOST_SERVED; i++) {
+                Dialog nowhere = Dialog.from("shop").to("TCP://dead" + i + ":4022/billing");
+                work.send(List.of(work.beginDialog(null, nowhere)), Dialog.DEFAULT, Body.of("waits"));
+            }
+        });
+        north.begin(DIALOG, "goes");
+
+        for (int attempt = 0; attempt < 20; attempt++) {
+            fleet.dial();
+        }
+        fleet.flow();
+
+        assertThat(south.receive("billing")).containsExactly("goes");
     }
 
     @Test

@@ -1,8 +1,5 @@
 package dev.parley.impl.simulation;
 
-import java.util.function.Predicate;
-import java.util.LinkedHashMap;
-import dev.parley.Send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +8,7 @@ import dev.parley.Body;
 import dev.parley.ConversationState;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
+import dev.parley.Send;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.QueuedMessage;
@@ -20,11 +18,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -161,7 +161,9 @@ class FleetSimulationTest {
             String key = "k" + random.nextInt(3);
             keys.put(text, key);
             shop.commit(work -> work.sendOneWay(
-                    null, Dialog.from("feed").to("events"), Send.of(Dialog.DEFAULT, text).withKey(key)));
+                    null,
+                    Dialog.from("feed").to("events"),
+                    Send.of(Dialog.DEFAULT, text).withKey(key)));
         }
 
         /** A message that was given up as in doubt may arrive after its successors. */
@@ -174,7 +176,8 @@ class FleetSimulationTest {
             for (String key : Set.copyOf(keys.values())) {
                 Predicate<String> counts = text -> key.equals(keys.get(text)) && !givenUp.contains(text);
                 assertThat(received.stream().filter(counts))
-                        .containsExactlyElementsOf(keys.keySet().stream().filter(counts).toList());
+                        .containsExactlyElementsOf(
+                                keys.keySet().stream().filter(counts).toList());
             }
             return received;
         }
