@@ -51,6 +51,9 @@ final class Admission {
     static final Hold FULL =
             new Hold(ErrorNumbers.BROKER_FULL, "Its backlog is at its quota, or its disk is nearly full.");
 
+    static final Hold NO_ROOM =
+            new Hold(ErrorNumbers.BROKER_FULL, "The backlog is at its quota, so it waits for queues to drain.");
+
     private Admission() {}
 
     static Decision admitFirst(Lookup lookup, Identity from, LocalRouter.Found target, Parcel parcel) {

@@ -20,6 +20,7 @@ import dev.parley.impl.queues.EngineLock;
 import dev.parley.impl.queues.FarSide;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Identity;
+import dev.parley.impl.queues.InboxRoom;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.LockOwner;
 import dev.parley.impl.queues.Parcel;
@@ -58,6 +59,7 @@ public final class Courier {
     private final Destinations destinations;
     private final Inboxes inboxes;
     private final Alarms.Alarm routeExpiry = new Alarms.Alarm(this::rerouteAll);
+    private final Alarms.Alarm roomRetry = new Alarms.Alarm(this::rerouteAll);
 
     /** Endpoints whose held messages may be able to go now; the {@link Transmitter} works them off. */
     private final Set<Endpoint> releasable = new LinkedHashSet<>();
@@ -405,7 +407,16 @@ public final class Courier {
     }
 
     private Admission.Decision decide(Endpoint sender, Parcel parcel) {
-        return destinations.decide(sender, parcel);
+        Admission.Decision decision = destinations.decide(sender, parcel);
+        if (sender.identity().isCarrier()
+                && decision instanceof Admission.Open
+                && !ledger.room().isLeft()) {
+            if (!roomRetry.isSet()) {
+                ledger.alarms().set(roomRetry, ledger.alarms().now() + InboxRoom.RETRY_MILLIS);
+            }
+            return Admission.NO_ROOM;
+        }
+        return decision;
     }
 
     private boolean waits(Endpoint sender, Admission.Decision decision) {

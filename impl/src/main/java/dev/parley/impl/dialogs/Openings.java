@@ -77,7 +77,13 @@ public final class Openings {
     /** For an initiator in another instance. */
     Endpoint openTarget(Identity from, UUID broker, String peer, Admission.Open open) {
         Identity target = facing(from, open).pinnedTo(broker, new FarSide(peer, false, 0));
-        return establish(from.isCarrier() ? target.as(OneWay.carrier(0)) : target);
+        if (!from.isCarrier()) {
+            return establish(target);
+        }
+        // It is open even if its first message has to be offered again.
+        Endpoint carrier = establish(target.as(OneWay.carrier(0)));
+        ledger.update(carrier, carrier.progress().sent(0));
+        return carrier;
     }
 
     /** A new side for the receiver of a dead letter, which has no far side. */

@@ -94,6 +94,7 @@ final class Engine {
         marks = new MarkTable(ledger);
         Outcomes outcomes = new Outcomes(ledger, courier, post, deadLetters, locks, poison, marks, settings);
         Quota quota = new Quota(ledger, deadLetters, settings);
+        ledger.room().judgeBy(() -> quota.hasRoom(true));
         Statements statements = new Statements(ledger, openings, outcomes, quota, ids);
         BodyValidator validator = new BodyValidator();
         transactions = new Transactions(

@@ -14,6 +14,10 @@ public final class Alarms {
             this.action = action;
         }
 
+        public boolean isSet() {
+            return isInHeap();
+        }
+
         public void cancel() {
             leaveHeap();
         }

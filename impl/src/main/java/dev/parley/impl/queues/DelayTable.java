@@ -30,6 +30,7 @@ public final class DelayTable {
     private final Journal journal;
     private final Alarms alarms;
     private final Bodies bodies;
+    private final InboxRoom room;
     private final Alarms.Alarm alarm = new Alarms.Alarm(this::ring);
     private final TreeSet<Delay> byNumber = new TreeSet<>(Comparator.comparingLong(delay -> delay.number));
 
@@ -44,7 +45,8 @@ public final class DelayTable {
 
     private long heapBytes;
 
-    DelayTable(Journal journal, Alarms alarms, Bodies bodies) {
+    DelayTable(Journal journal, Alarms alarms, Bodies bodies, InboxRoom room) {
+        this.room = room;
         this.journal = journal;
         this.alarms = alarms;
         this.bodies = bodies;
@@ -155,8 +157,12 @@ public final class DelayTable {
 
     /** One for each ring, so that the engine's bound on alarms in a critical section holds for these too. */
     private void ring() {
-        due.add(Objects.requireNonNull(armed.pollFirst()));
-        setAlarm();
+        if (room.isLeft()) {
+            due.add(Objects.requireNonNull(armed.pollFirst()));
+            setAlarm();
+        } else {
+            alarms.set(alarm, alarms.now() + InboxRoom.RETRY_MILLIS);
+        }
     }
 
     private void setAlarm() {

@@ -37,6 +37,7 @@ public final class Ledger {
     private final Queues queues;
     private final RemoteSides remoteSides = new RemoteSides();
     private final Meters meters = new Meters();
+    private final InboxRoom room = new InboxRoom();
     private final DelayTable delays;
     private final StateTable states;
     private final UsedKeys usedKeys;
@@ -55,7 +56,6 @@ public final class Ledger {
     private final ArrayDeque<Endpoint> stirredOneWay = new ArrayDeque<>();
 
     private @Nullable List<Runnable> hiddenArrivals;
-    private long inboxes;
     private long envelopeBytes;
     private long liveEndpoints;
     private long messages;
@@ -67,7 +67,7 @@ public final class Ledger {
         timetable = new Timetable(alarms);
         bodies = new Bodies(journal);
         queues = new Queues(journal);
-        delays = new DelayTable(journal, alarms, bodies);
+        delays = new DelayTable(journal, alarms, bodies, room);
         usedKeys = new UsedKeys(journal, alarms);
         oneWayIds = new OneWayIds(ids);
         definitionsLock = new Group(new UUID(0, 0), 0, "the lock on the definitions", queues.ofService(0, ""));
@@ -100,6 +100,10 @@ public final class Ledger {
 
     public Meters meters() {
         return meters;
+    }
+
+    public InboxRoom room() {
+        return room;
     }
 
     public DelayTable delays() {
@@ -172,7 +176,7 @@ public final class Ledger {
 
     /** Those of the live endpoints that end by themselves. */
     public long inboxCount() {
-        return inboxes;
+        return room.open;
     }
 
     /** An estimate of the heap of keys, headers, delays, group states and idempotency keys. */
@@ -503,7 +507,7 @@ public final class Ledger {
         liveEndpoints += change;
         countMember(endpoint, endpoint.identity.group(), change);
         if (endpoint.identity.isInbox()) {
-            inboxes += change;
+            room.open += change;
             envelopeBytes += (long) change * Envelope.bytesOf(endpoint.identity.key());
         }
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The published catalog, and the run-time state of each queue in it. */
 public final class Queues {
@@ -21,6 +22,8 @@ public final class Queues {
     private static final Queue NONE =
             new Queue(0, 0, new SchemaName("sys", "none"), true, false, null, false, Queue.PoisonAction.RETRY);
 
+    private record Home(Service service, QueueState queue) {}
+
     private final Journal journal;
     private final Map<Integer, QueueState> states = new HashMap<>();
     private final ArrayDeque<QueueState> stirred = new ArrayDeque<>();
@@ -28,6 +31,9 @@ public final class Queues {
 
     /** Read outside the lock too. */
     private volatile Lookup lookup = new Lookup(new Catalog());
+
+    /** Each new group asks for its queue twice, and mostly for the same one as the group before. */
+    private @Nullable Home lastHome;
 
     Queues(Journal journal) {
         this.journal = journal;
@@ -44,8 +50,18 @@ public final class Queues {
     }
 
     public QueueState ofService(int databaseId, String name) {
-        Service service = lookup.catalog().service(databaseId, name);
-        return service == null ? none : of(lookup.queueOf(service));
+        Home home = lastHome;
+        if (home == null
+                || home.service().databaseId() != databaseId
+                || !home.service().name().equals(name)) {
+            Service service = lookup.catalog().service(databaseId, name);
+            if (service == null) {
+                return none;
+            }
+            home = new Home(service, of(lookup.queueOf(service)));
+            lastHome = home;
+        }
+        return home.queue();
     }
 
     /** Stores and publishes changed definitions. Their effects on dialogs are the caller's business. */
@@ -74,6 +90,7 @@ public final class Queues {
 
     void publish(Catalog catalog) {
         lookup = new Lookup(catalog);
+        lastHome = null;
         states.values().forEach(QueueState::wakeAll);
         states.keySet().removeIf(id -> !(catalog.byId(id) instanceof Queue));
         for (Queue queue : catalog.all(Queue.class)) {

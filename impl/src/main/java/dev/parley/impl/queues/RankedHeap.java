@@ -14,6 +14,10 @@ public final class RankedHeap<T extends RankedHeap.Node> {
         private @Nullable RankedHeap<?> heap;
         private int index;
 
+        final boolean isInHeap() {
+            return heap != null;
+        }
+
         public final void leaveHeap() {
             if (heap != null) {
                 heap.removeAt(index);

@@ -104,12 +104,13 @@ public final class StateTable {
     }
 
     void load(long key, GroupStateRow row) {
-        apply(
-                ledger.groupFor(
-                        Guids.toUuid(row.getGroup()),
-                        row.getDatabaseId(),
-                        row.getService().intern()),
-                new State(key, of(row.getValue()), row.getChangedAt()));
+        Group group = ledger.groupFor(
+                Guids.toUuid(row.getGroup()),
+                row.getDatabaseId(),
+                row.getService().intern());
+        apply(group, new State(key, of(row.getValue()), row.getChangedAt()));
+        // A salvaged store may have lost the group's dialogs.
+        suspect(group);
     }
 
     private void apply(Group group, @Nullable State state) {

@@ -72,12 +72,19 @@ final class PatternOperations {
     /** @param copies how many services it was for when it was sent */
     record SendOneWay(Origin origin, Parcel parcel, int copies) implements Operation.Storable {
         @Override
+        public void stage(Ledger ledger) {
+            ledger.room().promised += copies;
+        }
+
+        @Override
         public void undo(Transaction transaction, Ledger ledger) {
+            ledger.room().promised -= copies;
             ledger.bodies().drop(parcel);
         }
 
         @Override
         public void commit(Transaction transaction, Context context) {
+            context.ledger().room().promised -= copies;
             context.post().send(origin, parcel);
             context.ledger().bodies().drop(parcel);
         }

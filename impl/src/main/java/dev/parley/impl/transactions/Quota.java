@@ -66,7 +66,7 @@ public final class Quota {
 
     public long usedBytes() {
         return ledger.messageCount() * MESSAGE_BYTES
-                + ledger.endpoints().size() * ENDPOINT_BYTES
+                + (ledger.endpoints().size() + ledger.room().promised) * ENDPOINT_BYTES
                 + deadLetters.heapBytes()
                 + ledger.patternBytes();
     }

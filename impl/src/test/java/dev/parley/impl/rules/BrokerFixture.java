@@ -431,6 +431,8 @@ abstract class BrokerFixture {
         }
         state.addAll(views().transmissionQueue(ALL).rows());
         state.addAll(deadLetters());
+        state.addAll(views().delayed(ALL).rows());
+        state.addAll(views().groupStates(ALL).rows());
         state.addAll(failing());
         state.addAll(client.administration().inDoubt().list());
         return state;

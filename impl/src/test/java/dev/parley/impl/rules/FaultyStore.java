@@ -3,12 +3,16 @@ package dev.parley.impl.rules;
 import dev.parley.impl.simulation.ForwardingStore;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A real store whose disk can be made to look full, or to fail. */
 final class FaultyStore extends ForwardingStore {
 
     volatile boolean nearlyFull;
     volatile boolean failing;
+
+    private final AtomicLong bodiesPut = new AtomicLong();
 
     FaultyStore(Store store) {
         super(store);
@@ -25,5 +29,15 @@ final class FaultyStore extends ForwardingStore {
     @Override
     public boolean isNearlyFull() {
         return nearlyFull;
+    }
+
+    @Override
+    public void putBody(long id, ByteBuffer bytes) {
+        bodiesPut.incrementAndGet();
+        super.putBody(id, bytes);
+    }
+
+    long bodiesPut() {
+        return bodiesPut.get();
     }
 }

@@ -4,15 +4,20 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.parley.BrokerConnection;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.Receive;
 import dev.parley.Send;
+import dev.parley.admin.Totals;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +25,7 @@ import org.junit.jupiter.api.Test;
 class PatternLimitsTest extends BrokerFixture {
 
     private static final Send EMPTY = Send.of(DEFAULT, "");
+    private static final int BULK = 2_100;
 
     @Test
     void aMessageAtEveryLimitArrivesWhole() {
@@ -106,6 +112,55 @@ class PatternLimitsTest extends BrokerFixture {
         advance(ofSeconds(9));
 
         begin("room again");
+    }
+
+    @Test
+    void oneWaySendsCountBeforeTheyCommit() {
+        AtomicReference<BrokerConnection> tx = new AtomicReference<>();
+        assertThat(fill(number -> tx.updateAndGet(open -> open != null ? open : transaction())
+                        .sendOneWay(DIALOG, EMPTY)))
+                .isBetween(20, 50);
+
+        tx.get().rollback();
+
+        begin("room again");
+    }
+
+    @Test
+    void moreDelaysThanTheQuotaHasRoomForGoAsTheirQueueDrains() {
+        sendInBulk(EMPTY.after(ofSeconds(1)));
+
+        assertTheyComeInParts();
+    }
+
+    @Test
+    void moreHeldMessagesThanTheQuotaHasRoomForGoAsTheirQueueDrains() {
+        turnOff(BILLING);
+        sendInBulk(EMPTY);
+        turnOn(BILLING);
+
+        assertTheyComeInParts();
+    }
+
+    private void sendInBulk(Send message) {
+        BrokerConnection tx = transaction();
+        IntStream.range(0, BULK).forEach(number -> tx.sendOneWay(DIALOG, message));
+        tx.commit();
+        limits.backlogMemoryBytes = 1;
+        restart();
+    }
+
+    private void assertTheyComeInParts() {
+        for (int received = 0; received < BULK; ) {
+            advance(ofSeconds(1));
+            assertThat(views().queue(BILLING).depth()).isPositive().isLessThan(BULK);
+            BrokerConnection tx = transaction();
+            while (!tx.receive(Receive.from(BILLING)).isEmpty()) {
+                received++;
+            }
+            tx.commit();
+        }
+        assertThat(views().totals()).isEqualTo(new Totals(0, 0, 0, 0, 0, 0));
     }
 
     /** How many calls it takes to fill a small quota. */

@@ -64,6 +64,16 @@ class TopicsTest extends BrokerFixture {
     }
 
     @Test
+    void theBodyIsStoredOnce() {
+        long before = store.bodiesPut();
+
+        broker.publish("news", order("shared"));
+
+        assertThat(store.bodiesPut() - before).isOne();
+        assertThat(QUEUES).map(this::receive).containsOnly(List.of("shared"));
+    }
+
+    @Test
     void aFilterPassesItsTypesAloneAndAServiceGetsOneCopy() {
         sql("""
                 ALTER SUBSCRIPTION A ON TOPIC news TO SERVICE 'A' FOR MESSAGE TYPE (Ping);

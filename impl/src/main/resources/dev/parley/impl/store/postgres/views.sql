@@ -84,10 +84,13 @@ SELECT e.key AS endpoint_id,
        as_text(field(e.data, 7)) AS service_contract_name,
        as_text(field(e.data, 8)) AS far_service,
        as_uuid(field(e.data, 9)) AS far_broker_instance,
-       CASE as_number(field(p.data, 1)) ${StoredState} END AS state,
+       -- The dialog of a one-way message has no progress until that differs from "ended, after one message".
+       CASE WHEN p.data IS NULL AND field(e.data, 16) IS NOT NULL THEN 'DISCONNECTED_INBOUND'
+            ELSE CASE as_number(field(p.data, 1)) ${StoredState} END END AS state,
        as_number(field(e.data, 11)) AS priority,
        as_number(field(p.data, 2)) AS send_sequence,
-       as_number(field(p.data, 3)) AS receive_sequence,
+       CASE WHEN p.data IS NULL AND field(e.data, 16) IS NOT NULL THEN 1
+            ELSE as_number(field(p.data, 3)) END AS receive_sequence,
        as_time(as_number(field(e.data, 12))) AS created_at,
        as_time(as_number(field(e.data, 13))) AS expires_at,
        as_time(as_number(field(p.data, 4))) AS timer_at,

@@ -70,6 +70,12 @@ class SqlViewsTest {
                             .setState(StoredState.CONVERSING)
                             .setSendSequence(1L << 40)
                             .build());
+            store.put(
+                    Table.ENDPOINTS,
+                    301,
+                    EndpointRow.newBuilder()
+                            .setOneWay(EndpointRow.OneWay.getDefaultInstance())
+                            .build());
             MessageRow.Builder message = MessageRow.newBuilder().setEndpoint(300);
             store.put(
                     Table.MESSAGES,
@@ -113,9 +119,15 @@ class SqlViewsTest {
     void endpointsShowTheirFields() throws SQLException {
         assertThat(select(
                         "conversation_handle, conversation_group_id, database_name, service_name, is_initiator, state, priority, send_sequence, created_at AT TIME ZONE 'UTC', timer_at",
-                        "endpoints"))
+                        "endpoints WHERE endpoint_id = 300"))
                 .containsExactly(HANDLE + "|" + new UUID(0, 1)
                         + "|Shop|//shop/Büro|f|CONVERSING|5|1099511627776|1970-01-02 00:00:00");
+    }
+
+    @Test
+    void theDialogOfAOneWayMessageShowsTheProgressThatItDoesNotStore() throws SQLException {
+        assertThat(select("state, receive_sequence", "endpoints"))
+                .containsExactlyInAnyOrder("CONVERSING|0", "DISCONNECTED_INBOUND|1");
     }
 
     @Test

@@ -1,0 +1,31 @@
+package dev.parley.impl.queues;
+
+import java.util.function.BooleanSupplier;
+
+/**
+ * A delayed or a held one-way message takes several times more heap once it has an inbox. So they go on only while the
+ * quota has room, or a backlog that fitted would exhaust the heap when it was released.
+ */
+public final class InboxRoom {
+
+    /** How long those that found no room wait before they look again. */
+    public static final long RETRY_MILLIS = 250;
+
+    /** So many may always be open, or a broker that is full of waiting messages could never drain. */
+    private static final int ALWAYS_OPEN = 1_000;
+
+    /** The inboxes that open transactions will need at their commit. */
+    public long promised;
+
+    long open;
+
+    private BooleanSupplier quotaHasRoom = () -> true;
+
+    public void judgeBy(BooleanSupplier hasRoom) {
+        quotaHasRoom = hasRoom;
+    }
+
+    public boolean isLeft() {
+        return open < ALWAYS_OPEN || quotaHasRoom.getAsBoolean();
+    }
+}
