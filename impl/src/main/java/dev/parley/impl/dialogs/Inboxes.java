@@ -70,6 +70,9 @@ public final class Inboxes {
                         null,
                         OneWay.inbox(key)));
         ledger.establish(inbox);
+        if (newest != null) {
+            inbox.follow(newest);
+        }
         ledger.enqueue(inbox, 0, parcel);
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DelayTable {
 
     /** With its place in the two trees and in the store's index. */
-    private static final int DELAY_BYTES = 170;
+    private static final int DELAY_BYTES = 180;
 
     /** The sending side's identity, which it may be the last to keep. */
     private static final int SENDER_BYTES = 220;

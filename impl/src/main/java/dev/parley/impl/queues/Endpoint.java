@@ -21,6 +21,17 @@ public final class Endpoint extends RankedHeap.Node {
         REMOVED
     }
 
+    /** Commits of one-way messages take no lock, so their hidings may overlap without end, and each is kept apart. */
+    private static final class Hidings {
+        static final long ALL = 0;
+
+        final TreeSet<Long> from = new TreeSet<>();
+
+        /** The key's next inbox, which is hidden as long as this one is. */
+        @Nullable
+        Endpoint next;
+    }
+
     public final long key;
 
     /** Sends of the transaction that holds the group. */
@@ -81,9 +92,7 @@ public final class Endpoint extends RankedHeap.Node {
     private boolean ending;
     private int hiders;
 
-    /** Commits of one-way messages take no lock, so their hidings may overlap without end, and each is kept apart. */
-    private @Nullable TreeSet<Long> hiddenIds;
-
+    private @Nullable Hidings hidings;
     private long hiddenFrom = NOTHING;
 
     Endpoint(long key, Identity identity, Group group) {
@@ -210,26 +219,46 @@ public final class Endpoint extends RankedHeap.Node {
         }
     }
 
+    /** Keeps a new inbox from overtaking the hidden messages of the one before it. */
+    public void follow(Endpoint earlier) {
+        if (earlier.hidings != null) {
+            earlier.hidings.next = this;
+            hideFrom(Hidings.ALL);
+        }
+    }
+
     void hideFrom(long messageId) {
         if (hiders++ == 0) {
             hiddenFrom = messageId;
-            hiddenIds = identity.oneWay() == null ? null : new TreeSet<>();
+            hidings = identity.oneWay() == null ? null : new Hidings();
         }
-        if (hiddenIds != null) {
-            hiddenIds.add(messageId);
+        if (hidings != null) {
+            hidings.from.add(messageId);
         }
     }
 
     void reveal(long messageId) {
+        Endpoint next = endHiding(messageId);
+        while (next != null) {
+            next = next.endHiding(Hidings.ALL);
+        }
+    }
+
+    /** Returns the inbox that waited for this, if there is one. */
+    private @Nullable Endpoint endHiding(long messageId) {
+        Hidings open = hidings;
         if (--hiders == 0) {
             hiddenFrom = NOTHING;
-            hiddenIds = null;
+            hidings = null;
             refresh();
-        } else if (hiddenIds != null) {
-            hiddenIds.remove(messageId);
-            hiddenFrom = hiddenIds.first();
+            return open == null ? null : open.next;
+        }
+        if (open != null) {
+            open.from.remove(messageId);
+            hiddenFrom = open.from.first();
             refresh();
         }
+        return null;
     }
 
     void add(Slot slot, StoredMessage message) {

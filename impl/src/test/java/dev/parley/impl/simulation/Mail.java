@@ -161,6 +161,7 @@ final class Mail {
         if (inbox == null || !inbox.farService.equals(item.from()) || !inbox.contract.equals(item.contract())) {
             int priority =
                     inbox != null ? inbox.priority : world.schema.priority(item.contract(), item.to(), item.from());
+            List<String> waitsFor = inbox != null ? world.hiddenOf(inbox) : List.of();
             inbox = new Side(
                     inboxOf(item.body().substring(0, item.body().indexOf('|')), item.to()),
                     item.to(),
@@ -171,6 +172,7 @@ final class Mail {
             inbox.state = ConversationState.DISCONNECTED_INBOUND;
             inbox.key = item.key();
             inbox.born = ++count;
+            inbox.waitsFor = waitsFor;
             inbox.group = item.key() == null ? inbox.name : groupOf(item.to(), item.key());
             world.sides.put(inbox.name, inbox);
         }

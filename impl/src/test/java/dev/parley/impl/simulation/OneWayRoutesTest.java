@@ -216,17 +216,8 @@ class OneWayRoutesTest extends OnAFleet {
 
     @Test
     void eachCommitLeavesOnceItsOwnResourcesHaveCompletedThoughOthersOverlap() throws XAException {
-        List<Runnable> completions = new ArrayList<>();
-        Branches branches = north.broker().branches();
-        for (String name : List.of("first", "second")) {
-            BranchXid xid = new BranchXid(name, "b");
-            Work work = branches.start(xid);
-            completions.add(work.holdUntilCompletion());
-            work.sendOneWay(null, DIALOG, text(name).withKey("ann"));
-            branches.leave(xid);
-            branches.prepare(xid);
-            branches.commitPrepared(xid);
-        }
+        List<Runnable> completions =
+                List.of(commitAheadOfOtherResources(DIALOG, "first"), commitAheadOfOtherResources(DIALOG, "second"));
         fleet.flow();
         assertThat(south.receive("billing")).isEmpty();
 
@@ -236,6 +227,21 @@ class OneWayRoutesTest extends OnAFleet {
         completions.get(1).run();
         fleet.flow();
         assertThat(south.receive("billing")).containsExactly("second");
+    }
+
+    @Test
+    void aKeysMessageWaitsBehindOneWhoseOtherResourcesHaveNotCompleted() throws XAException {
+        north.hosting("stock");
+        Runnable completion = commitAheadOfOtherResources(Dialog.from("shop").to("stock"), "first");
+        north.commit(work -> work.sendOneWay(
+                null, Dialog.from("stock").to("stock"), text("second").withKey("ann")));
+        north.commit(work -> work.sendOneWay(
+                null, Dialog.from("shop").to("stock"), text("third").withKey("ann")));
+        assertThat(north.receive("stock")).isEmpty();
+
+        completion.run();
+
+        assertThat(north.receive("stock")).containsExactly("first", "second", "third");
     }
 
     @Test
@@ -267,6 +273,19 @@ class OneWayRoutesTest extends OnAFleet {
                 .isEqualTo(sent);
         assertThat(north.dead()).isEmpty();
         assertNothingIsLeft();
+    }
+
+    /** Returns what says that they have completed. */
+    private Runnable commitAheadOfOtherResources(Dialog dialog, String text) throws XAException {
+        Branches branches = north.broker().branches();
+        BranchXid xid = new BranchXid(text, "b");
+        Work work = branches.start(xid);
+        Runnable completion = work.holdUntilCompletion();
+        work.sendOneWay(null, dialog, text(text).withKey("ann"));
+        branches.leave(xid);
+        branches.prepare(xid);
+        branches.commitPrepared(xid);
+        return completion;
     }
 
     private void post(Send message) {

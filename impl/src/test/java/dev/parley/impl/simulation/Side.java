@@ -29,6 +29,9 @@ final class Side implements Cloneable {
     String key;
 
     long born;
+
+    /** What was hidden of its key when the inbox was born. */
+    List<String> waitsFor = List.of();
     /** Whether the target has ever existed. */
     boolean joined;
     /** The last sequence number whose receipt has committed. */

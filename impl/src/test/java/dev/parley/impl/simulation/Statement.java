@@ -345,8 +345,9 @@ final class Statement {
                     && taken.get(i).row().kind() == MessageKind.APPLICATION
                     && view.members(side.group).stream()
                             .filter(other -> other.key != null && other.born < side.born)
-                            .anyMatch(other -> other.unread(false).stream()
-                                    .anyMatch(row -> row.kind() == MessageKind.APPLICATION
+                            .anyMatch(other -> other.rows.stream()
+                                    .anyMatch(row -> row.isReady()
+                                            && row.kind() == MessageKind.APPLICATION
                                             && !before.contains(new Taken(other, row))));
             Invariant.ORDER_HOLDS.check(byHandle || !overtakes, () -> side + " overtook a message of its key");
         }

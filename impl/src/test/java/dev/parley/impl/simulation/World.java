@@ -24,6 +24,7 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The model's committed state, and what commits and time do to it. It follows the rules as they are written down, in
@@ -449,12 +450,20 @@ final class World {
         }
     }
 
+    List<String> hiddenOf(Side inbox) {
+        return Stream.concat(inbox.waitsFor.stream(), inbox.rows.stream().map(row -> inbox.name + " " + row.id()))
+                .filter(this::hides)
+                .toList();
+    }
+
     private void findFirstHidden(Side inbox) {
-        inbox.hiddenFrom = inbox.rows.stream()
-                .mapToLong(Row::id)
-                .filter(id -> hides(inbox.name + " " + id))
-                .min()
-                .orElse(Side.NEVER);
+        inbox.hiddenFrom = inbox.waitsFor.stream().anyMatch(this::hides)
+                ? 0
+                : inbox.rows.stream()
+                        .mapToLong(Row::id)
+                        .filter(id -> hides(inbox.name + " " + id))
+                        .min()
+                        .orElse(Side.NEVER);
     }
 
     private void discardHeld(Side side) {
