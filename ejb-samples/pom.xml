@@ -19,6 +19,8 @@
     <module>premier</module>
     <module>shipping</module>
     <module>meters</module>
+    <module>two-servers/shop</module>
+    <module>two-servers/warehouse</module>
     <module>orders-audited</module>
     <module>demo</module>
   </modules>

@@ -23,7 +23,7 @@
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
     </dependency>
-    <!-- The demo runs these two as files. They are named here so that they are built first. -->
+    <!-- The demos run these as files. They are named here so that they are built first. -->
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-cli</artifactId>
@@ -40,6 +40,20 @@
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-sample-orders-audited</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-sample-shop</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-sample-warehouse</artifactId>
       <version>${project.version}</version>
       <type>war</type>
       <scope>provided</scope>
@@ -69,6 +83,36 @@
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.demo.Demo</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>two-servers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>two-servers</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-Dparley.home=${project.basedir}/../..</argument>
+                    <argument>-Ddemo.orders=${demo.orders}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.parley.demo.TwoServers</argument>
                   </arguments>
                 </configuration>
               </execution>
