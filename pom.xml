@@ -271,6 +271,14 @@
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
+    <!-- Builds without checks, and runs the shop and the warehouse on two servers. -->
+    <profile>
+      <id>two-servers</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
     <!-- The console in Chromium, which must be on the PATH with its driver. -->
     <profile>
       <id>browser</id>
@@ -299,6 +307,8 @@
               <systemPropertyVariables>
                 <parley.simulation.seeds>10000</parley.simulation.seeds>
                 <parley.stress.messages>200000</parley.stress.messages>
+                <parley.pair.messages>100000</parley.pair.messages>
+                <parley.pair.rounds>5</parley.pair.rounds>
               </systemPropertyVariables>
             </configuration>
           </plugin>
