@@ -94,6 +94,13 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
+      <artifactId>parley-sample-workflow</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
       <artifactId>parley-sample-meters</artifactId>
       <version>${project.version}</version>
       <type>war</type>

@@ -19,6 +19,7 @@
     <module>premier</module>
     <module>shipping</module>
     <module>meters</module>
+    <module>workflow</module>
     <module>two-servers/shop</module>
     <module>two-servers/warehouse</module>
     <module>orders-audited</module>

@@ -90,6 +90,27 @@ class SamplesIT {
         assertAllDialogsEnd("//meters/");
     }
 
+    @Test
+    void theWorkflowShipsOnceOrUndoesWhatWasDone() throws Exception {
+        Http shop = deploy("workflow");
+
+        assertOutcome(shop, "lamp", 600, "SHIPPED [Payment done, Shipping done]");
+        // The same id again.
+        assertOutcome(shop, "lamp", 600, "SHIPPED [Payment done, Shipping done]");
+        assertOutcome(shop, "Payment-refuses", 600, "REFUSED []");
+        assertOutcome(shop, "Shipping-refuses", 600, "REFUSED [Payment undone]");
+        assertOutcome(shop, "Payment-is-silent", 1, "TIMED_OUT [Payment undone]");
+        assertOutcome(shop, "Shipping-is-silent", 3, "TIMED_OUT [Payment undone, Shipping undone]");
+
+        assertAllDialogsEnd("//workflow/");
+        assertThat(shop.get("orders/lamp")).isEqualTo("SHIPPED [Payment done, Shipping done]");
+    }
+
+    private static void assertOutcome(Http shop, String item, int waitSeconds, String outcome) throws Exception {
+        shop.postForm("orders/" + item, "item=" + item + "&waitSeconds=" + waitSeconds);
+        eventually(() -> assertThat(shop.get("orders/" + item)).isEqualTo(outcome));
+    }
+
     private void assertAllDialogsEnd(String servicePrefix) {
         eventually(() -> assertThat(shared.probe().endpoints(servicePrefix)).isZero());
     }

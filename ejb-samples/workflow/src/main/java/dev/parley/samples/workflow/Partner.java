@@ -1,0 +1,37 @@
+package dev.parley.samples.workflow;
+
+import dev.parley.Body;
+import dev.parley.Conversation;
+import dev.parley.ConversationListener;
+import dev.parley.Message;
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.MessageDriven;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+
+/** Stands in for both partners. Items such as {@code Payment-refuses} and {@code Shipping-is-silent} make one misbehave. */
+@MessageDriven(activationConfig = @ActivationConfigProperty(propertyName = "queue", propertyValue = "PartnerQueue"))
+public class Partner implements ConversationListener {
+    @PersistenceContext
+    EntityManager db;
+
+    @Override
+    public void onMessage(Message request) {
+        Conversation dialog = request.conversation();
+        if (request.type().equals("//workflow/Undo")) {
+            db.find(Booking.class, dialog.handle()).undo();
+            dialog.end();
+            return;
+        }
+        Order order = Order.parse(request.text());
+        String name = request.service().substring("//workflow/".length());
+        if (order.item().equals(name + "-refuses")) {
+            dialog.endWithError(1, name + " refuses the order");
+            return;
+        }
+        db.persist(new Booking(dialog.handle(), order.id(), name));
+        if (!order.item().equals(name + "-is-silent")) {
+            dialog.send("//workflow/Done", Body.EMPTY);
+        }
+    }
+}
