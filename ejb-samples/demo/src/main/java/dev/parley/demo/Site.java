@@ -30,7 +30,7 @@ final class Site implements AutoCloseable {
     Site(Path run, String name) throws IOException {
         this.run = run;
         this.name = name;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
     }
