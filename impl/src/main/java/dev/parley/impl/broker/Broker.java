@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  */
 public interface Broker extends AutoCloseable {
 
-    /** The store's id, which also names the XA resource manager. */
+    /** The store's id. */
     UUID id();
 
     /** The committed definitions, which the caller must not change. */

@@ -1,5 +1,6 @@
 package dev.parley.impl.catalog;
 
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -11,9 +12,11 @@ public final class Access {
     public static final String CONTROL_SERVER = "CONTROL SERVER";
     public static final String CONNECT_SQL = "CONNECT SQL";
     public static final String VIEW_SERVER_STATE = "VIEW SERVER STATE";
+    public static final String VIEW_ANY_DEFINITION = "VIEW ANY DEFINITION";
 
     /** The permissions on the instance as a whole. */
-    public static final List<String> SERVER_PERMISSIONS = List.of(CONTROL_SERVER, CONNECT_SQL, VIEW_SERVER_STATE);
+    public static final List<String> SERVER_PERMISSIONS =
+            List.of(CONTROL_SERVER, CONNECT_SQL, VIEW_SERVER_STATE, VIEW_ANY_DEFINITION);
 
     private static final String PUBLIC = "public";
 
@@ -52,6 +55,11 @@ public final class Access {
         return controlsServer.and(on(service, Grant.Securable.SERVICE, "SEND")) == Ruling.GRANTED;
     }
 
+    /** Sending to other instances by this route, under this instance's identity. */
+    public boolean maySend(Route route) {
+        return controlsServer.and(on(route, Grant.Securable.ROUTE, "SEND")) == Ruling.GRANTED;
+    }
+
     public boolean mayReceive(Queue queue) {
         return controlsServer.and(on(queue, Grant.Securable.QUEUE, "RECEIVE")) == Ruling.GRANTED;
     }
@@ -68,6 +76,33 @@ public final class Access {
     /** CONTROL SERVER: changing definitions and grants, reading everything, and an operator's actions. */
     public boolean mayAdminister() {
         return controlsServer == Ruling.GRANTED;
+    }
+
+    /** Without VIEW ANY DEFINITION, nothing tells of other identities, or of instances that this one may not send to. */
+    public Collection<CatalogObject> visibleObjects() {
+        if (mayAdminister() || controlsServer.and(onServer(VIEW_ANY_DEFINITION)) == Ruling.GRANTED) {
+            return catalog.objects();
+        }
+        return catalog.objects().stream()
+                .filter(object -> isOpenToView(object) || (object instanceof Route route && maySend(route)))
+                .map(object -> object instanceof AppliedSource source ? openPartOf(source) : object)
+                .toList();
+    }
+
+    private AppliedSource openPartOf(AppliedSource source) {
+        return new AppliedSource(
+                source.id(),
+                source.name(),
+                source.objects().stream().filter(this::isOpenToView).toList(),
+                source.abandoned());
+    }
+
+    private boolean isOpenToView(CatalogObject object) {
+        if (object instanceof Grant grant) {
+            return grant.principal().equalsIgnoreCase(identity)
+                    || grant.principal().equalsIgnoreCase(PUBLIC);
+        }
+        return object instanceof Route route ? route.isLocal() : !(object instanceof RemoteServiceBinding);
     }
 
     private Ruling onServer(String permission) {

@@ -38,6 +38,11 @@ public record Route(
         return name.toLowerCase(Locale.ROOT);
     }
 
+    /** Whether it leads to no other instance. */
+    public boolean isLocal() {
+        return address.equalsIgnoreCase(LOCAL) && mirrorAddress == null;
+    }
+
     /** Whether the object is a database's first route, unchanged. */
     public static boolean isAutoCreated(CatalogObject object) {
         return object.equals(autoCreated(object.id(), object.databaseId()));

@@ -297,11 +297,11 @@ public final class BranchResource implements XAResource {
         }
     }
 
+    /** Two clients of one store are not the same: neither can join the other's branches, or recover another identity's. */
     @Override
     public boolean isSameRM(@Nullable XAResource other) throws XAException {
         try {
-            return other instanceof BranchResource resource
-                    && broker.get().id().equals(resource.broker.get().id());
+            return other instanceof BranchResource resource && broker.get() == resource.broker.get();
         } catch (RuntimeException e) {
             throw failure(XAException.XAER_RMFAIL, e);
         }

@@ -4,19 +4,16 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.catalog.Catalog;
-import dev.parley.impl.catalog.CatalogObject;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.network.Channel;
 import dev.parley.impl.remote.wire.Hello;
 import dev.parley.impl.remote.wire.Welcome;
 import java.io.IOException;
 import java.security.MessageDigest;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
@@ -95,21 +92,10 @@ public final class BrokerServer implements AutoCloseable {
         open.forEach(ServedSession::close);
     }
 
-    /** Empty if the client has these definitions already. */
-    Optional<Calls.Definitions> unlessKnown(Catalog catalog, long knownVersion) {
-        long version;
-        synchronized (this) {
-            version = versions.computeIfAbsent(
-                    catalog, unused -> ThreadLocalRandom.current().nextLong() | 1);
-        }
-        return version == knownVersion
-                ? Optional.empty()
-                : Optional.of(new Calls.Definitions(
-                        version,
-                        catalog.nextId(),
-                        catalog.objects().stream()
-                                .sorted(Comparator.comparingInt(CatalogObject::id))
-                                .toList()));
+    /** A random number that stands for these definitions, and is never 0. */
+    synchronized long versionOf(Catalog catalog) {
+        return versions.computeIfAbsent(
+                catalog, unused -> ThreadLocalRandom.current().nextLong() | 1);
     }
 
     /** All sessions share the latest one. */

@@ -65,7 +65,7 @@ final class Link {
     private volatile @Nullable Connection current;
     private volatile @Nullable UUID brokerId;
     private @Nullable Channel greeting;
-    private @Nullable Exception lastFailure;
+    private @Nullable Throwable lastFailure;
     private long awaySince = System.nanoTime();
 
     Link(RemoteBroker.Dialer dialer, @Nullable UUID expectedId, Executor threads, Duration patience) {
@@ -84,7 +84,7 @@ final class Link {
             noteGreeting(channel);
             made = new Connection(channel, client, threads);
             publish(made);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (made != null) {
                 made.close(e);
             } else if (channel != null) {
@@ -192,14 +192,19 @@ final class Link {
             try {
                 connect();
                 LOG.log(Level.INFO, "Connected to the broker {0}", brokerId);
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 LOG.log(Level.DEBUG, "Cannot reach the broker", e);
             }
         } while (!isClosed());
     }
 
     private void serve(Connection connection, Observer observer) {
-        observer.connected(connection);
+        try {
+            observer.connected(connection);
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            // Were this thread to end, nobody would read the answers that callers wait for.
+            connection.close(noThread);
+        }
         connection.read(start -> observer.readerStarted(connection, start));
         synchronized (this) {
             current = null;
@@ -240,7 +245,7 @@ final class Link {
     }
 
     /** Each new cause is logged once. */
-    private synchronized void noteFailure(Exception failure) {
+    private synchronized void noteFailure(Throwable failure) {
         if (lastFailure != null && !isClosed() && !failure.toString().equals(lastFailure.toString())) {
             LOG.log(Level.WARNING, "Cannot reach the broker yet: {0}", LogText.oneLine(failure.toString()));
         }
@@ -257,7 +262,7 @@ final class Link {
             }
             long left = patienceNanos - (System.nanoTime() - (connection == null ? awaySince : start));
             if (left <= 0 || System.nanoTime() - start >= patienceNanos) {
-                Exception cause = connection == null ? lastFailure : connection.loss();
+                Throwable cause = connection == null ? lastFailure : connection.loss();
                 throw new BrokerException(ErrorNumbers.UNAVAILABLE, "The broker cannot be reached: " + cause, cause);
             }
             try {

@@ -12,6 +12,7 @@ import dev.parley.impl.broker.Owner;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.catalog.Access;
 import dev.parley.impl.catalog.Catalog;
+import dev.parley.impl.catalog.CatalogObject;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
@@ -20,6 +21,8 @@ import dev.parley.impl.catalog.SchemaName;
 import dev.parley.impl.catalog.Service;
 import dev.parley.impl.remote.Operation.Target;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,7 +67,7 @@ final class Permissions {
         }
     }
 
-    private record Grants(Lookup lookup, Access access, boolean mayConnect, Set<Queue> receivable) {}
+    private record Grants(Lookup lookup, Access access, boolean mayConnect, Set<Queue> receivable, Exits exits) {}
 
     private static final Rule ANYONE = (permissions, call) -> true;
     private static final Rule ON_DIALOG = demand((p, call) -> p.onDialog(call.get(0, UUID.class), call));
@@ -178,6 +181,22 @@ final class Permissions {
         return rule == null || rule.allows(this, new Call(Arrays.asList(arguments), work));
     }
 
+    /** The definitions that the caller may see, or empty if it has them already. */
+    Optional<Calls.Definitions> definitions(Catalog catalog, long knownVersion) {
+        long version = server.versionOf(catalog);
+        if (version == knownVersion) {
+            return Optional.empty();
+        }
+        Collection<CatalogObject> visible =
+                identity == null ? catalog.objects() : new Access(catalog, identity).visibleObjects();
+        return Optional.of(new Calls.Definitions(
+                version,
+                catalog.nextId(),
+                visible.stream()
+                        .sorted(Comparator.comparingInt(CatalogObject::id))
+                        .toList()));
+    }
+
     void checkDelivery(List<QueuedMessage> messages) {
         if (identity != null) {
             messages.forEach(message -> onService(new Owner(message.database(), message.service(), false)));
@@ -212,8 +231,8 @@ final class Permissions {
     }
 
     /**
-     * Any service of the name may get the dialog. One that is elsewhere has nothing to grant on, and checks this
-     * instance's identity itself; but a name that leads nowhere yet could be taken by a service later.
+     * Any service of the name may get the dialog. Another instance sees only this instance's identity, so the route to it
+     * needs a grant too. A name that leads nowhere yet could be taken by a service later.
      */
     private void sendTo(Dialog dialog, int databaseId) {
         Grants grants = grants();
@@ -231,19 +250,20 @@ final class Permissions {
                         "GRANT SEND ON SERVICE::" + quoted(name));
             }
         }
-        if (targets.isEmpty()
-                && !grants.access().mayAdminister()
-                && catalog.all(Route.class).stream().noneMatch(route -> leadsAway(route, databaseId, name))) {
+        boolean hosted =
+                !targets.isEmpty() && (only != null || dialog.toBroker().isEmpty());
+        List<Route> exits = grants.exits().of(databaseId, name, hosted);
+        for (Route exit : exits) {
+            if (!grants.access().maySend(exit)) {
+                throw denied(
+                        "send to '" + name + "' on another instance", "GRANT SEND ON ROUTE::" + quoted(exit.name()));
+            }
+        }
+        if (!hosted && exits.isEmpty() && !grants.access().mayAdminister()) {
             throw denied(
                     "begin dialogs with '" + name + "', which is no service here and has no route to another instance",
                     "Create the service or the route, or GRANT CONTROL SERVER");
         }
-    }
-
-    private static boolean leadsAway(Route route, int databaseId, String service) {
-        return route.databaseId() == databaseId
-                && !route.address().equalsIgnoreCase(Route.LOCAL)
-                && (route.service() == null || service.equals(route.service()));
     }
 
     /** The engine gives a group only to a RECEIVE on its own queue. */
@@ -391,7 +411,12 @@ final class Permissions {
         Grants grants = latest;
         if (grants == null || grants.lookup().catalog() != catalog) {
             Access access = new Access(catalog, Objects.requireNonNull(identity));
-            grants = new Grants(server.lookupOf(catalog), access, access.mayConnect(), ConcurrentHashMap.newKeySet());
+            grants = new Grants(
+                    server.lookupOf(catalog),
+                    access,
+                    access.mayConnect(),
+                    ConcurrentHashMap.newKeySet(),
+                    new Exits(catalog));
             latest = grants;
         }
         return grants;

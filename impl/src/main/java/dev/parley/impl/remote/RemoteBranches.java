@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteBranches implements Branches {
     private static final Operation RECOVER = Operations.named(Target.BROKER, "recover");
 
+    /** Its monitor is held while one of its branches is prepared or committed. */
     private static final class Global {
         final RemoteTransaction transaction;
         final Work work;
@@ -132,17 +133,19 @@ final class RemoteBranches implements Branches {
     @Override
     public void commitOnePhase(Xid xid) throws XAException {
         BranchKey key = BranchKey.of(xid);
-        RemoteTransaction transaction = toSeal(key).transaction;
-        try {
-            if (!transaction.isSealed()) {
-                transaction.commit();
+        Global global = toSeal(key);
+        synchronized (global) {
+            try {
+                if (!global.transaction.isSealed()) {
+                    global.transaction.commit();
+                }
+            } catch (OutcomeUnknownException unknown) {
+                throw Refusals.xa(XAException.XAER_RMFAIL, String.valueOf(unknown.getMessage()), unknown);
+            } catch (BrokerException refusal) {
+                throw Refusals.xaRollback(refusal);
+            } finally {
+                remove(key);
             }
-        } catch (OutcomeUnknownException unknown) {
-            throw Refusals.xa(XAException.XAER_RMFAIL, String.valueOf(unknown.getMessage()), unknown);
-        } catch (BrokerException refusal) {
-            throw Refusals.xaRollback(refusal);
-        } finally {
-            remove(key);
         }
     }
 
@@ -158,13 +161,28 @@ final class RemoteBranches implements Branches {
     @Override
     public void rollback(Xid xid) throws XAException {
         BranchKey key = BranchKey.of(xid);
+        if (!rollBackIfOpen(key)) {
+            phaseTwo.rollback(key);
+        }
+    }
+
+    /** False if only the broker can know the branch. A prepare or a commit that is under way has its answer first. */
+    private boolean rollBackIfOpen(BranchKey key) {
         Branch branch = find(key);
         if (branch == null) {
-            phaseTwo.rollback(key);
-        } else {
-            branch.global.transaction.rollback();
-            remove(key);
+            return false;
         }
+        RemoteTransaction transaction = branch.global.transaction;
+        transaction.rollback();
+        if (transaction.rolledBack() == null) {
+            synchronized (branch.global) {
+                if (find(key) == null) {
+                    return false;
+                }
+            }
+        }
+        remove(key);
+        return true;
     }
 
     @Override

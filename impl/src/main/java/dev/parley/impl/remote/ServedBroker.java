@@ -8,6 +8,7 @@ import dev.parley.impl.remote.wire.Frame;
 import dev.parley.impl.remote.wire.ReaderStart;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javax.transaction.xa.XAException;
@@ -30,7 +31,7 @@ final class ServedBroker implements Calls.OfBroker, Calls.Signals {
 
     @Override
     public Optional<Calls.Definitions> catalog(long knownVersion) {
-        return holdings.server.unlessKnown(broker.catalog(), knownVersion);
+        return holdings.permissions.definitions(broker.catalog(), knownVersion);
     }
 
     @Override
@@ -40,6 +41,10 @@ final class ServedBroker implements Calls.OfBroker, Calls.Signals {
 
     @Override
     public void subscribe(long subscription, Binding binding) {
+        Objects.requireNonNull(binding.listener(), "A listener needs a name");
+        if (binding.maxMessages() < 1 || binding.maxGroups() < 1) {
+            throw new IllegalArgumentException("A delivery has at least one message and one group");
+        }
         holdings.subscribe(subscription, () -> broker.subscribe(binding, place -> announce(subscription, place)));
     }
 

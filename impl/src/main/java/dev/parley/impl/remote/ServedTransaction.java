@@ -137,7 +137,7 @@ final class ServedTransaction implements Calls.OfTransaction {
 
     @Override
     public Optional<Calls.Definitions> catalog(long knownVersion) {
-        return holdings.server.unlessKnown(local().catalog(), knownVersion);
+        return holdings.permissions.definitions(local().catalog(), knownVersion);
     }
 
     @Override

@@ -104,7 +104,8 @@ public final class ScriptDefinitions implements Definitions {
                     "The definitions of '" + source + "' would "
                             + outcome.applied().get(0)
                             + (outcome.applied().size() > 1 ? ", among other changes. " : ". ") + refusal.getMessage()
-                            + " Or have an administrator apply them first, with parley apply.",
+                            + " Or have an administrator apply them first, with parley apply."
+                            + " To see that routes and others' grants are there, it needs VIEW ANY DEFINITION.",
                     refusal);
         }
     }

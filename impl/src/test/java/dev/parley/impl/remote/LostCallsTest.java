@@ -20,6 +20,9 @@ import dev.parley.impl.remote.Line.Cut;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -167,6 +170,53 @@ class LostCallsTest extends OnARemoteBroker {
 
         eventually(() -> assertThat(local.broker().inDoubt().list()).isEmpty());
         assertThat(orders()).isEmpty();
+    }
+
+    @Test
+    void aRollbackThatMeetsAPrepareUndoesIt() throws Exception {
+        Client client = node();
+        Xid xid = client.order("order");
+
+        rollBackDuring(
+                        client,
+                        xid,
+                        "OfTransaction.prepare",
+                        () -> client.branches().prepare(xid))
+                .get();
+
+        assertThat(client.branches().recover()).isEmpty();
+        assertThat(orders()).isEmpty();
+    }
+
+    @Test
+    void aRollbackThatMeetsACommitDoesNotClaimToHaveUndoneIt() throws Exception {
+        Client client = node();
+        Xid xid = client.order("order");
+
+        Future<?> rollback = rollBackDuring(client, xid, "OfTransaction.commit", () -> {
+            client.branches().commitOnePhase(xid);
+            return xid;
+        });
+
+        assertThatThrownBy(rollback::get).cause().hasFieldOrPropertyWithValue("errorCode", XAException.XAER_NOTA);
+        assertThat(orders()).containsExactly("order");
+    }
+
+    /** As a reaper would, while the call waits for the broker to say what became of it. */
+    private Future<?> rollBackDuring(Client client, Xid xid, String operation, Callable<?> call) throws Exception {
+        client.line().cutAt(operation, Cut.ANSWER, () -> client.line().away = true);
+        Future<?> sealing = threads.submit(call);
+        eventually(() -> assertThat(client.line().away).isTrue());
+        FutureTask<?> rollback = new FutureTask<>(() -> {
+            client.branches().rollback(xid);
+            return xid;
+        });
+        Thread reaper = new Thread(rollback);
+        reaper.start();
+        eventually(() -> assertThat(reaper.getState()).isNotEqualTo(Thread.State.RUNNABLE));
+        client.line().away = false;
+        sealing.get();
+        return rollback;
     }
 
     @ParameterizedTest

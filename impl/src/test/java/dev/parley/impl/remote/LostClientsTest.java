@@ -12,7 +12,10 @@ import dev.parley.ErrorNumbers;
 import dev.parley.Message;
 import dev.parley.Receive;
 import dev.parley.TransactionRolledBackException;
+import dev.parley.impl.broker.Binding;
+import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Work;
+import dev.parley.impl.client.BranchResource;
 import dev.parley.impl.client.PlainXid;
 import dev.parley.impl.client.Shop;
 import dev.parley.impl.network.Limits;
@@ -22,7 +25,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -91,6 +97,57 @@ class LostClientsTest extends OnARemoteBroker {
         client.branches().commitPrepared(second);
 
         assertThat(orders()).containsExactly("order");
+    }
+
+    @Test
+    void twoClientsOfOneBrokerCanTakePartInOneTransaction() throws Exception {
+        List<Client> both = List.of(node(), node());
+        List<XAResource> resources = both.stream()
+                .map(client -> BranchResource.forRecovery(client::broker))
+                .toList();
+        Xid first = both.get(0).order("g");
+
+        // As a manager enlists a second resource.
+        boolean same = resources.get(1).isSameRM(resources.get(0));
+        Xid second = same ? first : new PlainXid("g", "2");
+        Work work = same
+                ? both.get(1).branches().join(second)
+                : both.get(1).branches().start(second);
+        work.send(List.of(work.beginDialog(null, Shop.DIALOG)), Dialog.DEFAULT, Body.of("second"));
+        both.get(1).branches().leave(second);
+
+        assertThat(resources.get(0).prepare(first)).isEqualTo(XAResource.XA_OK);
+        assertThat(resources.get(1).prepare(second)).isEqualTo(XAResource.XA_RDONLY);
+        resources.get(0).commit(first, false);
+        assertThat(orders()).containsExactly("g", "second");
+    }
+
+    @Test
+    void aClientThatGetsNoThreadAfterAReconnectionTriesAgain() throws Exception {
+        AtomicInteger untilRefusal = new AtomicInteger();
+        Executor scarce = task -> {
+            if (untilRefusal.decrementAndGet() == 0) {
+                throw new RejectedExecutionException("No thread");
+            }
+            threads.execute(task);
+        };
+        Line line = new Line(() -> listening.dial("node", Purpose.NODE, listening.port()), threads);
+        try (RemoteBroker broker = RemoteBroker.connect(line, scarce, Shop.PATIENCE)) {
+            broker.subscribe(new Binding("bean", null, Shop.ORDERS, null, 1, 1), QueueReader::decline);
+            // The first task writes the connection, and the second subscribes again.
+            for (int refused = 2; refused > 0; refused--) {
+                line.cutAndStayAway();
+                eventually(() -> assertThat(broker.isConnected()).isFalse());
+                untilRefusal.set(refused);
+                line.away = false;
+                eventually(() -> assertThat(untilRefusal).hasValueLessThanOrEqualTo(0));
+
+                Future<?> call = threads.submit(() -> broker.views().totals());
+                assertThat(call).succeedsWithin(Duration.ofSeconds(10));
+                eventually(
+                        () -> assertThat(views().queue(Shop.ORDERS).listeners()).isOne());
+            }
+        }
     }
 
     @Test

@@ -4,6 +4,8 @@ import static dev.parley.impl.client.Shop.assertRefused;
 import static dev.parley.impl.client.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.parley.Body;
@@ -19,18 +21,26 @@ import dev.parley.Sent;
 import dev.parley.admin.Controls;
 import dev.parley.admin.Definitions;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Broker;
+import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.QueueReader;
+import dev.parley.impl.catalog.Catalog;
+import dev.parley.impl.catalog.Grant;
 import dev.parley.impl.client.BranchResource;
 import dev.parley.impl.client.PlainXid;
 import dev.parley.impl.client.Shop;
 import dev.parley.impl.remote.wire.Request;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -85,8 +95,89 @@ class PermissionsTest extends OnARemoteBroker {
         Dialog elsewhere = Dialog.from("shop").to("depot");
         denied(() -> shop.parley().connect().beginDialog(elsewhere)).hasMessageContaining("no route");
         sql("CREATE ROUTE Depot WITH SERVICE_NAME = 'depot', ADDRESS = 'TCP://127.0.0.1:" + listening.port() + "'");
+        denied(() -> shop.parley().connect().beginDialog(elsewhere))
+                .hasMessageContaining("GRANT SEND ON ROUTE::[Depot] TO [shop]");
+        sql("GRANT SEND ON ROUTE::Depot TO shop");
         shop.parley().connect().beginDialog(elsewhere);
         assertThat(views().totals().endpoints()).isOne();
+    }
+
+    @Test
+    void aGrantOnALocalServiceDoesNotReachItsNamesakeElsewhere() {
+        String address = "ADDRESS = 'TCP://127.0.0.1:" + listening.port() + "'";
+        BrokerConnection sender = shop.parley().connect();
+        Send order = Send.of(Dialog.DEFAULT, "order");
+
+        sql("CREATE ROUTE Gateway WITH " + address);
+        sender.sendOneWay(Shop.DIALOG, order);
+        denied(() -> sender.sendOneWay(Shop.DIALOG.atBroker(UUID.randomUUID()), order))
+                .hasMessageContaining("ROUTE::[Gateway]");
+        denied(() -> sender.beginDialog(Dialog.from("shop").to("payroll"))).hasMessageContaining("ROUTE::[Gateway]");
+
+        sql("CREATE ROUTE Far WITH SERVICE_NAME = 'billing', " + address);
+        denied(() -> sender.beginDialog(Shop.DIALOG)).hasMessageContaining("ROUTE::[Far]");
+        sql("GRANT SEND ON ROUTE::Far TO shop");
+        sender.beginDialog(Shop.DIALOG.atBroker(UUID.randomUUID()));
+        assertThat(orders()).containsExactly("order");
+    }
+
+    @Test
+    void othersGrantsAndTheWaysToOtherInstancesAreHidden() {
+        String script = Shop.SQL + "CREATE ROUTE Depot WITH SERVICE_NAME = 'depot', ADDRESS = 'TCP://127.0.0.1:"
+                + listening.port() + "'; GRANT RECEIVE ON Orders TO auditor;";
+        local.administration().definitions().apply("site", script);
+        LocalWork open = shop.broker().begin();
+        open.savepoint();
+
+        for (Catalog seen : List.of(client("shop").broker().catalog(), open.catalog())) {
+            assertThat(seen.objects().toString()).doesNotContain("auditor", "guest", "TCP://");
+            assertThat(seen.all(Grant.class)).extracting(Grant::principal).containsOnly("shop");
+        }
+        Definitions definitions = shop.parley().administration().definitions();
+        assertThat(definitions.apply("shop", Shop.SQL).applied()).isEmpty();
+        denied(() -> definitions.apply("site", script)).hasMessageContaining("VIEW ANY DEFINITION");
+
+        sql("GRANT VIEW ANY DEFINITION TO shop");
+        assertThat(shop.broker().catalog().objects().toString()).contains("auditor", "guest", "TCP://");
+        assertThat(definitions.apply("site", script).applied()).isEmpty();
+    }
+
+    @Test
+    void noArgumentStopsTheEngineForOthers() throws Exception {
+        Shop.order(local, "order");
+        Xid bystander = shop.order("bystander");
+        Broker broker = billing.broker();
+        Duration never = ChronoUnit.FOREVER.getDuration();
+        QueuedMessage row = views().browse(Shop.ORDERS, ALL).rows().get(0);
+
+        for (Binding bad : List.of(
+                new Binding("bean", null, Shop.ORDERS, null, 0, 1),
+                new Binding("bean", null, Shop.ORDERS, null, 1, 0),
+                new Binding("bean", null, Shop.ORDERS, null, -1, -1),
+                new Binding(null, null, Shop.ORDERS, null, 1, 1))) {
+            assertThatIllegalArgumentException().isThrownBy(() -> broker.subscribe(bad, QueueReader::decline));
+        }
+        for (Consumer<LocalWork> odd : List.<Consumer<LocalWork>>of(
+                work -> work.lockNextGroup(null, Shop.ORDERS, never),
+                work -> work.lockNextGroup(null, Shop.ORDERS, never.negated().plusSeconds(1)),
+                work -> work.receive(null, ORDERS.top(Integer.MAX_VALUE).waiting(never)),
+                work -> work.startTimer(row.handle(), never),
+                work -> work.sendOn(List.of(), Send.of(Dialog.DEFAULT, "x")),
+                work -> work.sendOn(
+                        List.of(row.handle()), Send.of(Dialog.DEFAULT, "x").at(Instant.MIN)),
+                work -> work.sendOn(
+                        List.of(row.handle()), Send.of(Dialog.DEFAULT, "x").at(Instant.MAX)),
+                work -> work.sendOn(
+                        List.of(row.handle()), Send.of(Dialog.DEFAULT, "x").once("key", never)),
+                work -> work.groupOfKey(null, null, null))) {
+            LocalWork work = broker.begin();
+            Throwable refusal = catchThrowable(() -> odd.accept(work));
+            assertThat(String.valueOf(refusal)).doesNotContain("stopped after a failure");
+            work.rollback();
+        }
+
+        shop.branches().commitOnePhase(bystander);
+        assertThat(orders()).containsExactly("order", "bystander");
     }
 
     @Test
