@@ -2,8 +2,10 @@ package dev.parley.impl.queues;
 
 import dev.parley.Send;
 import dev.parley.impl.store.rows.ContentRow;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a message has beside its type and its body. Nearly all share {@link #NONE}. */
@@ -25,7 +27,27 @@ public record Envelope(@Nullable String key, Map<String, String> headers) {
     }
 
     public static Envelope of(ContentRow content) {
-        return of(content.getKey().isEmpty() ? null : content.getKey(), content.getHeadersMap());
+        return of(content.getKey().isEmpty() ? null : content.getKey(), headersOf(content.getHeadersList()));
+    }
+
+    /** Of two with one name, the later counts. */
+    public static Map<String, String> headersOf(List<ContentRow.Header> rows) {
+        return rows.isEmpty()
+                ? Map.of()
+                : rows.stream()
+                        .collect(Collectors.toUnmodifiableMap(
+                                ContentRow.Header::getName, ContentRow.Header::getValue, (earlier, later) -> later));
+    }
+
+    public List<ContentRow.Header> headerRows() {
+        return headers.isEmpty()
+                ? List.of()
+                : headers.entrySet().stream()
+                        .map(header -> ContentRow.Header.newBuilder()
+                                .setName(header.getKey())
+                                .setValue(header.getValue())
+                                .build())
+                        .toList();
     }
 
     public boolean isEmpty() {
@@ -56,6 +78,6 @@ public record Envelope(@Nullable String key, Map<String, String> headers) {
         if (key != null) {
             content.setKey(key);
         }
-        return headers.isEmpty() ? content : content.putAllHeaders(headers);
+        return headers.isEmpty() ? content : content.addAllHeaders(headerRows());
     }
 }

@@ -10,6 +10,7 @@ import dev.parley.impl.broker.shipping.OpenConnections;
 import dev.parley.impl.broker.shipping.Piece;
 import dev.parley.impl.broker.shipping.Shipment;
 import dev.parley.impl.dialogs.Answers;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Journal;
 import dev.parley.impl.queues.StoredMessage;
 import dev.parley.impl.routing.Leg;
@@ -151,11 +152,13 @@ final class Cargo {
 
     private static Piece.Item.Builder item(StoredMessage message) {
         Charset charset = message.format.charset();
-        return Piece.Item.newBuilder()
+        Envelope envelope = message.format.envelope();
+        Piece.Item.Builder item = Piece.Item.newBuilder()
                 .setType(message.format.type())
                 .setCharset(charset == null ? "" : charset.name())
-                .setStamp(message.enqueuedAt)
-                .setKey(Objects.requireNonNullElse(message.format.envelope().key(), ""))
-                .putAllHeaders(message.format.envelope().headers());
+                .setStamp(message.enqueuedAt);
+        return envelope.isEmpty()
+                ? item
+                : item.setKey(Objects.requireNonNullElse(envelope.key(), "")).addAllHeaders(envelope.headerRows());
     }
 }

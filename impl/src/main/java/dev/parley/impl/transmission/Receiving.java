@@ -155,7 +155,7 @@ final class Receiving implements Exchange.Inbound {
             return Envelope.NONE;
         }
         check(item.getKey().isEmpty() || piece.getOneWay(), "a key on a dialog");
-        Send checked = Send.of(item.getType(), Body.EMPTY).withHeaders(item.getHeadersMap());
+        Send checked = Send.of(item.getType(), Body.EMPTY).withHeaders(Envelope.headersOf(item.getHeadersList()));
         return Envelope.of(item.getKey().isEmpty() ? checked : checked.withKey(item.getKey()));
     }
 
