@@ -9,6 +9,7 @@ import java.util.zip.CRC32C;
 final class FrameWriter {
 
     private static final int MAX_BUFFER_BYTES = 256 << 10;
+    private static final int SMALL_BODY_BYTES = MAX_BUFFER_BYTES / 8;
     private static final Records NO_RECORDS = new Records();
 
     private final DiskFile file;
@@ -34,6 +35,10 @@ final class FrameWriter {
     /** Adds a body to the frame, and returns its offset in the file. */
     long addBody(long id, ByteBuffer body) throws IOException {
         long offset = bufferStart + buffer.position();
+        if (body.remaining() <= SMALL_BODY_BYTES) {
+            addSmallBody(id, body);
+            return offset;
+        }
         makeRoom(Frames.BODY_PREFIX_BYTES);
         buffer.putInt(Frames.bodyChecksum(id, body));
         bodiesChecksum.update(array, buffer.position() - Frames.BODY_PREFIX_BYTES, Frames.BODY_PREFIX_BYTES);
@@ -43,6 +48,18 @@ final class FrameWriter {
             done += length;
         }
         return offset;
+    }
+
+    /** Takes the checksums from the copy, so that the body is fetched from memory only once. */
+    private void addSmallBody(long id, ByteBuffer body) throws IOException {
+        int size = body.remaining();
+        makeRoom(Frames.BODY_PREFIX_BYTES + size);
+        int prefix = buffer.position();
+        int start = prefix + Frames.BODY_PREFIX_BYTES;
+        body.get(body.position(), array, start, size);
+        buffer.putInt(Frames.bodyChecksum(id, ByteBuffer.wrap(array, start, size)))
+                .position(start + size);
+        bodiesChecksum.update(array, prefix, Frames.BODY_PREFIX_BYTES + size);
     }
 
     /** Writes the frame, with the bodies added since the last one. Does not sync. */
@@ -88,13 +105,11 @@ final class FrameWriter {
     }
 
     private void makeRoom(int bytes) throws IOException {
-        if (buffer.remaining() >= bytes) {
-            return;
-        }
-        if (array.length < MAX_BUFFER_BYTES) {
+        while (buffer.remaining() < bytes && array.length < MAX_BUFFER_BYTES) {
             array = Arrays.copyOf(array, array.length * 4);
             buffer = ByteBuffer.wrap(array).position(buffer.position());
-        } else {
+        }
+        if (buffer.remaining() < bytes) {
             flush();
         }
     }
