@@ -35,6 +35,7 @@ public final class BrokerServer implements AutoCloseable {
     final Broker broker;
     final Executor threads;
     final int maxRequestBytes;
+    final MarkRations markRations;
 
     /** What one identity's client may have sent in its open transactions. */
     final long maxOpenBytes;
@@ -54,10 +55,12 @@ public final class BrokerServer implements AutoCloseable {
                 broker,
                 maxBodyBytes,
                 Math.max(Runtime.getRuntime().maxMemory() / 4, 4L * (maxBodyBytes + REQUEST_ALLOWANCE_BYTES)),
+                MarkRations.MAX_MARKS,
                 threads);
     }
 
-    BrokerServer(Broker broker, int maxBodyBytes, long maxOpenBytes, Executor threads) {
+    BrokerServer(Broker broker, int maxBodyBytes, long maxOpenBytes, int maxMarks, Executor threads) {
+        markRations = new MarkRations(maxMarks);
         this.maxOpenBytes = maxOpenBytes;
         this.broker = broker;
         this.threads = threads;

@@ -53,8 +53,16 @@ final class RemoteReader implements QueueReader {
         }
 
         @Override
-        public void accept(long subject, List<?> next) {
+        public void accept(long subject, Supplier<List<?>> decoder) {
             endDelivery();
+            List<?> next;
+            try {
+                next = decoder.get();
+            } catch (RuntimeException | OutOfMemoryError unreadable) {
+                LOG.log(System.Logger.Level.DEBUG, "A delivery that came with a commit is given back", unreadable);
+                finish();
+                return;
+            }
             if (!next.isEmpty()) {
                 ahead = new RemoteDelivery(subject, next);
                 // An observer of the commit may use the next delivery's dialog, and would then wait for itself.

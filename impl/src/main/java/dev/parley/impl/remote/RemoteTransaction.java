@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,8 @@ final class RemoteTransaction {
         /** Whether the calling thread is the reader's, which then has nothing more to do in the transaction. */
         boolean isWanted();
 
-        void accept(long subject, List<?> messages);
+        /** Never throws, since the commit has succeeded. */
+        void accept(long subject, Supplier<List<?>> messages);
     }
 
     private final Link link;
@@ -189,8 +191,8 @@ final class RemoteTransaction {
                 Sequel taker = sequel;
                 long next = taker != null && taker.isWanted() ? target.newSubject() : 0;
                 if (taker != null && next != 0) {
-                    onSuccess = reply ->
-                            taker.accept(next, (List<?>) Objects.requireNonNull(Connection.resultOf(reply, COMMIT)));
+                    onSuccess = reply -> taker.accept(
+                            next, () -> (List<?>) Objects.requireNonNull(Connection.resultOf(reply, COMMIT)));
                 }
                 pending = send(target, COMMIT.encode(Optional.ofNullable(mark), next), true);
                 state = State.SEALED;
@@ -370,6 +372,12 @@ final class RemoteTransaction {
             return result;
         } catch (TransactionRolledBackException undone) {
             throw undo(undone);
+        } catch (RuntimeException | Error failure) {
+            if (!reply.hasRefusal()) {
+                // The statement has run, and a commit would consume messages that nobody has seen.
+                rollback();
+            }
+            throw failure;
         }
     }
 

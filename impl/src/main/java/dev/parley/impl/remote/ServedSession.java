@@ -48,7 +48,7 @@ final class ServedSession {
         outbox = new Outbox(channel);
         lanes = new Lanes(channel.identity(), server.threads, this::fail);
         permissions = new Permissions(server, identity);
-        holdings = new Holdings(server, permissions, new ServedMarks(server.broker, client));
+        holdings = new Holdings(server, permissions, new ServedMarks(server, client, identity));
         calls = new ServedBroker(holdings, outbox, lanes);
     }
 

@@ -320,7 +320,9 @@ public final class Statements {
     void keepAsDeadLetter(Transaction transaction, QueuedMessage message, String reason) {
         // The listener may have ended the dialog already; its endpoint stays until the commit.
         Endpoint endpoint = ledger.endpoint(message.handle());
-        if (endpoint == null && !OneWayIds.isOne(message.handle())) {
+        boolean oneWay = OneWayIds.isOne(message.handle());
+        // Such a handle can be foreseen, so another service's inbox may have taken it since a permission was checked.
+        if (endpoint == null ? !oneWay : oneWay && !isFor(endpoint.identity(), message)) {
             throw unknownHandle(message.handle());
         }
         Operation keep = new Operation.Keep(
@@ -328,6 +330,11 @@ public final class Statements {
                 MessageRows.parcelOf(message));
         quota.checkSize(transaction, keep.weight());
         add(transaction, keep);
+    }
+
+    private boolean isFor(Identity side, QueuedMessage message) {
+        return side.service().equals(message.service())
+                && ledger.lookup().databaseName(side.databaseId()).equals(message.database());
     }
 
     /** A receive that committed by itself has taken the inbox with it. */

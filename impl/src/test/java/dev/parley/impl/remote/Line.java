@@ -42,6 +42,7 @@ final class Line implements RemoteBroker.Dialer {
     private final RemoteBroker.Dialer dialer;
     private final Executor threads;
     private final AtomicReference<Plan> plan = new AtomicReference<>();
+    private final AtomicReference<Operation> toSpoil = new AtomicReference<>();
     private volatile Cuttable current;
 
     Line(RemoteBroker.Dialer dialer, Executor threads) {
@@ -57,6 +58,11 @@ final class Line implements RemoteBroker.Dialer {
     /** @param then runs before the client learns of the cut */
     void cutAt(String operation, Cut cut, Runnable then) {
         plan.set(new Plan(Operations.called(operation).findFirst().orElseThrow(), cut, then));
+    }
+
+    /** Makes the result of the next call of this name unreadable, as one is that does not fit the client's heap. */
+    void spoilResultOf(String operation) {
+        toSpoil.set(Operations.called(operation).findFirst().orElseThrow());
     }
 
     void cutAndStayAway() {
@@ -78,6 +84,7 @@ final class Line implements RemoteBroker.Dialer {
         private final BlockingQueue<Optional<ByteBuffer>> frames = new LinkedBlockingQueue<>();
         private volatile Plan due;
         private volatile long fatalReply;
+        private volatile long spoiledReply;
         private volatile boolean unnoticed;
 
         Cuttable(Channel channel) {
@@ -90,6 +97,10 @@ final class Line implements RemoteBroker.Dialer {
             for (MessageLite message : messages) {
                 for (Request request : message instanceof Frame frame ? frame.getRequestsList() : List.<Request>of()) {
                     roundTrips.addAndGet(request.getNumber() == 0 ? 0 : 1);
+                    Operation spoiled = toSpoil.get();
+                    if (spoiled != null && has(request, spoiled) && toSpoil.compareAndSet(spoiled, null)) {
+                        spoiledReply = request.getNumber();
+                    }
                     Plan planned = plan.get();
                     if (planned != null && has(request, planned.operation()) && plan.compareAndSet(planned, null)) {
                         due = planned;
@@ -121,11 +132,21 @@ final class Line implements RemoteBroker.Dialer {
                         cut();
                         return;
                     }
-                    frames.add(Optional.of(frame));
+                    frames.add(Optional.of(spoil(frame)));
                 }
             } catch (IOException e) {
                 frames.add(Optional.empty());
             }
+        }
+
+        private ByteBuffer spoil(ByteBuffer bytes) throws IOException {
+            Frame.Builder frame = Frame.parseFrom(bytes).toBuilder();
+            for (Reply.Builder reply : frame.getRepliesBuilderList()) {
+                if (reply.getNumber() == spoiledReply) {
+                    reply.setResult(reply.getResult().substring(0, 1));
+                }
+            }
+            return ByteBuffer.wrap(frame.build().toByteArray());
         }
 
         private void cut() {

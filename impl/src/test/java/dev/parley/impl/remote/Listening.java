@@ -18,6 +18,7 @@ import java.util.concurrent.Executor;
 /** A broker behind TLS on the loopback address. A client of the purpose NODE has full rights. */
 public final class Listening implements AutoCloseable {
     static final int MAX_OPEN_BYTES = 4 << 20;
+    static final int MAX_MARKS = 200;
 
     private static final Map<String, KeyStore.PrivateKeyEntry> KEYS = new ConcurrentHashMap<>();
 
@@ -29,7 +30,7 @@ public final class Listening implements AutoCloseable {
 
     public Listening(Broker broker, int maxBodyBytes, Limits limits, Executor threads) {
         this.limits = limits;
-        server = new BrokerServer(broker, maxBodyBytes, MAX_OPEN_BYTES, threads);
+        server = new BrokerServer(broker, maxBodyBytes, MAX_OPEN_BYTES, MAX_MARKS, threads);
         try {
             listener = transport("broker")
                     .listen(

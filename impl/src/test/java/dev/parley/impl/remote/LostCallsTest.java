@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -284,6 +285,36 @@ class LostCallsTest extends OnARemoteBroker {
         client.line().cutAt("Monitoring.status", Cut.ANSWER);
         assertThat(client.broker().monitoring().status()).isNotNull();
         assertThat(client.line().cuts).hasValue(2);
+    }
+
+    @Test
+    void messagesThatCouldNotBeHandedOverAreNotCommitted() {
+        Client client = node();
+        Shop.order(local, "order");
+        BrokerConnection tx = client.transaction();
+        client.line().spoilResultOf("Work.receive");
+
+        assertThatThrownBy(() -> tx.receive(ORDERS)).isInstanceOf(RuntimeException.class);
+
+        assertThatThrownBy(tx::commit).isInstanceOf(TransactionRolledBackException.class);
+        assertThat(orders()).containsExactly("order");
+    }
+
+    @Test
+    void aCommitDoesNotFailForTheDeliveryThatComesWithIt() {
+        Client client = node();
+        Shop.order(local, "1", "2");
+        client.line().spoilResultOf("OfTransaction.commit");
+        AtomicInteger commits = new AtomicInteger();
+
+        listen(
+                client,
+                Completion.ONE_PHASE,
+                order -> order.conversation().send(Dialog.DEFAULT, order.text() + "/" + order.attempt()),
+                commits::incrementAndGet);
+
+        eventually(() -> assertThat(replies()).containsExactly("1/1", "2/1"));
+        eventually(() -> assertThat(commits).hasValue(2));
     }
 
     static Stream<Object[]> deliveries() {

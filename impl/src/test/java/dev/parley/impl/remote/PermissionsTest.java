@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import javax.transaction.xa.XAException;
@@ -220,6 +221,31 @@ class PermissionsTest extends OnARemoteBroker {
                 () -> receiver.groupState(UUID.randomUUID()).set("lost"));
     }
 
+    /** These handles can be foreseen, so another service's message may take one just after the check. */
+    @Test
+    void aDeadLetterIsNeverKeptForAServiceOtherThanTheOneThatWasChecked() {
+        shop.parley().connect().sendOneWay(Shop.DIALOG, Send.of(Dialog.DEFAULT, "order"));
+        QueuedMessage row = views().browse(Shop.ORDERS, ALL).rows().get(0);
+        QueuedMessage forged = new QueuedMessage(
+                row.status(),
+                row.priority(),
+                row.queuingOrder(),
+                row.group(),
+                row.handle(),
+                0,
+                row.database(),
+                "shop",
+                "shop",
+                row.contract(),
+                row.type(),
+                Body.of("forged"),
+                row.enqueuedAt(),
+                1);
+
+        LocalWork pastTheCheck = local.broker().begin();
+        assertRefused(ErrorNumbers.UNKNOWN_HANDLE, () -> pastTheCheck.keepAsDeadLetter(forged, "replay me"));
+    }
+
     @Test
     void anothersQueueDialogsAndGroupsAreOutOfReach() {
         UUID own = Shop.order(shop.parley(), "order");
@@ -349,6 +375,23 @@ class PermissionsTest extends OnARemoteBroker {
 
         assertThat(Connection.resultOf(other.call(settle, mark), settle)).isEqualTo(false);
         assertThat(Connection.resultOf(own.call(settle, mark), settle)).isEqualTo(true);
+    }
+
+    @Test
+    void anIdentityCannotFillTheBrokerWithMarksByComingBackAsNewClients() throws Exception {
+        Operation settle = Operations.named(Operation.Target.BROKER, "settle");
+        Connection first = connect("guest", UUID.randomUUID());
+        for (int series = 0; series < Listening.MAX_MARKS; series++) {
+            Connection.resultOf(first.call(settle, new Calls.Mark(series, 1)), settle);
+        }
+        Connection second = connect("guest", UUID.randomUUID());
+        Callable<Object> another = () -> Connection.resultOf(second.call(settle, new Calls.Mark(0, 1)), settle);
+
+        assertRefused(ErrorNumbers.CLIENT_LIMIT, another::call);
+        Shop.order(shop.parley(), "others go on");
+
+        first.call(Operations.named(Operation.Target.BROKER, "forgetMarks"), Listening.MAX_MARKS);
+        assertThat(another.call()).isEqualTo(false);
     }
 
     @Test
