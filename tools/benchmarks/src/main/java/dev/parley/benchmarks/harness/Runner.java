@@ -8,6 +8,7 @@ import dev.parley.benchmarks.process.Database;
 import dev.parley.benchmarks.process.Launch;
 import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Cell;
+import dev.parley.benchmarks.workload.Flow;
 import dev.parley.benchmarks.workload.Measurement;
 import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Runner implements AutoCloseable {
     private static final int FIRST_TRANSACTIONS_PER_THREAD = 4;
     private static final int MIN_MESSAGES = 100;
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration START_PATIENCE = Duration.ofMinutes(3);
 
     private final Entrant entrant;
     private final List<Trial> trials;
@@ -89,7 +90,7 @@ public final class Runner implements AutoCloseable {
                 inContainer
                         ? PayaraMicro.prepare(setup, batches, entrant.heapGibibytes())
                         : Launch.of(CellWorker.class, entrant.heapGibibytes(), "Parallel", options));
-        WorkerLoop.Started started = ask(setup, WorkerLoop.Started.class);
+        WorkerLoop.Started started = ask(setup, WorkerLoop.Started.class, START_PATIENCE);
         servers = started.servers();
         return Optional.ofNullable(started.unavailableBecause());
     }
@@ -109,16 +110,18 @@ public final class Runner implements AutoCloseable {
     }
 
     public Measurement measure(Trial trial, int messages, @Nullable String recording) throws IOException {
-        Measurement measurement = ask(
-                new Cell(trial.workload(), trial.threads(), trial.routedTraffic(), messages, recording),
-                Measurement.class);
+        // Filling and draining take time too, and a lost message is only reported after a wait.
+        double expectedSeconds = messages / messagesPerSecond.getOrDefault(trial, (double) messages);
+        Duration patience = Flow.PATIENCE.multipliedBy(2).plusSeconds((long) (10 * expectedSeconds));
+        Cell cell = new Cell(trial.workload(), trial.threads(), trial.routedTraffic(), messages, recording);
+        Measurement measurement = ask(cell, Measurement.class, patience);
         messagesPerSecond.put(trial, messages / measurement.seconds());
         return measurement;
     }
 
-    private <T> T ask(Object request, Class<T> answer) throws IOException {
+    private <T> T ask(Object request, Class<T> answer, Duration patience) throws IOException {
         try {
-            return jvm().ask(request, answer, PATIENCE);
+            return jvm().ask(request, answer, patience);
         } catch (IOException e) {
             PayaraMicro.errors(directory).forEach(line -> System.err.println("Payara Micro: " + line));
             throw e;

@@ -25,12 +25,13 @@ public final class ChildJvm implements AutoCloseable {
         return process.pid();
     }
 
-    /** Kills the JVM if it does not answer in time. */
+    /** Shows the JVM's threads and kills it, if it does not answer in time. */
     public <T> T ask(Object request, Class<T> answer, Duration patience) throws IOException {
         CompletableFuture<Boolean> answered = new CompletableFuture<>();
         var unused = answered.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
                 .thenAccept(inTime -> {
                     if (!inTime) {
+                        showThreads();
                         kill();
                     }
                 });
@@ -41,6 +42,14 @@ public final class ChildJvm implements AutoCloseable {
                             + (answered.isDone() ? " gave no answer in " + patience.toSeconds() + " s" : " has gone")));
         } finally {
             answered.complete(true);
+        }
+    }
+
+    private void showThreads() {
+        try {
+            System.err.println(Programs.run(Programs.ofJdk("jcmd"), Long.toString(pid()), "Thread.print"));
+        } catch (IOException e) {
+            System.err.println(e.getMessage());
         }
     }
 

@@ -17,13 +17,14 @@ public final class Programs {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
-    /** Throws with the program's output if it fails. */
-    public static void run(String... command) throws IOException {
+    /** Gives the program's output, or throws with it if the program fails. */
+    public static String run(String... command) throws IOException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = IOUtils.toString(process.getInputStream(), Charset.defaultCharset());
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(command[0] + " failed: " + output.strip());
         }
+        return output;
     }
 
     /** Whether a process runs the same {@code java} as this one. */

@@ -22,8 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 
 /**
  * Kills the holder of a cluster's lease again and again. Each time a new node has joined, and takes over the backlog.
@@ -96,43 +95,43 @@ public record Failover(Setup setup, Traffic traffic, int messages) {
     }
 
     private static double succeed(EmbeddedBroker broker, long holder) throws InterruptedException {
-        BlockingQueue<String> delivered = new LinkedBlockingQueue<>();
+        Semaphore delivered = new Semaphore(0);
         Listening listening = broker.listen("Probes", message -> {
-            delivered.add(message.text());
+            delivered.release();
             message.conversation().end();
         });
         try (listening) {
-            probe(broker, "before", delivered);
+            long endpoints = endpoints(broker);
+            probe(broker, delivered);
+            awaitEndpoints(broker, endpoints);
             ProcessHandle victim = ProcessHandle.of(holder).orElseThrow();
             long killed = System.nanoTime();
             victim.destroyForcibly();
-            probe(broker, "after", delivered);
+            probe(broker, delivered);
             double seconds = (System.nanoTime() - killed) / 1e9;
             if (victim.isAlive()) {
                 throw new CheckFailedException("The holder outlived its kill");
             }
-            awaitIdle(broker);
+            awaitEndpoints(broker, endpoints);
             return seconds;
         }
     }
 
     /** Sends until the broker takes the message, as an application would, and waits for its delivery. */
-    private static void probe(Parley broker, String text, BlockingQueue<String> delivered) throws InterruptedException {
-        while (!trySend(broker, text)) {
+    private static void probe(Parley broker, Semaphore delivered) throws InterruptedException {
+        delivered.drainPermits();
+        while (!trySend(broker)) {
             Thread.sleep(10);
         }
-        // The delivery of an earlier probe may have been rolled back by the kill, and come again.
-        while (!delivered.take().equals(text)) {
-            System.err.println("An earlier probe was delivered again");
-        }
+        delivered.acquire();
     }
 
-    private static boolean trySend(Parley broker, String text) {
+    private static boolean trySend(Parley broker) {
         try (BrokerConnection connection = broker.connect()) {
             connection.begin();
             connection
                     .beginDialog(Dialog.from("Probes").to("Probes").onContract("Work"))
-                    .send("Bytes", text);
+                    .send("Bytes", "probe");
             connection.commit();
             return true;
         } catch (BrokerException e) {
@@ -141,9 +140,13 @@ public record Failover(Setup setup, Traffic traffic, int messages) {
     }
 
     /** Lets the probes' dialogs end, so that only the backlog is left. */
-    private static void awaitIdle(Parley broker) throws InterruptedException {
-        while (broker.administration().views().queue("Probes").depth() > 0) {
+    private static void awaitEndpoints(Parley broker, long count) throws InterruptedException {
+        while (endpoints(broker) > count) {
             Thread.sleep(10);
         }
+    }
+
+    private static long endpoints(Parley broker) {
+        return broker.administration().views().totals().endpoints();
     }
 }

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 final class SteadyLoad {
     private static final int THREADS = 32;
     private static final int PERIODS = 10;
+    private static final int WARM_UP_SECONDS = 15;
     private static final String TABLE_BYTES = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables";
 
     private SteadyLoad() {}
@@ -59,9 +60,11 @@ final class SteadyLoad {
     private static List<Figure> watch(Study study, LongAdder passed) throws InterruptedException, SQLException {
         List<Figure> rates = new ArrayList<>();
         List<Figure> sizes = new ArrayList<>();
+        // A cold JVM would lower the first rate, and so flatter all the ratios.
+        Thread.sleep((long) (1e3 * Math.min(WARM_UP_SECONDS, study.seconds() / PERIODS)));
         long start = System.nanoTime();
         long previousNanos = start;
-        long previousCount = 0;
+        long previousCount = passed.sum();
         for (int period = 1; period <= PERIODS; period++) {
             double end = study.seconds() * period / PERIODS;
             TimeUnit.NANOSECONDS.sleep(start + (long) (end * 1e9) - System.nanoTime());
@@ -70,7 +73,7 @@ final class SteadyLoad {
             double rate = (count - previousCount) * 1e9 / (now - previousNanos);
             previousNanos = now;
             previousCount = count;
-            String name = String.format(Locale.ROOT, "minute %.1f: ", end / 60).replace(".0:", ":");
+            String name = String.format(Locale.ROOT, "minute %.2f: ", end / 60).replace(".00:", ":");
             rates.add(new Figure(
                     name + "sent and received",
                     rate,

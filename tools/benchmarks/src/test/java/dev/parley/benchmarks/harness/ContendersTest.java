@@ -9,8 +9,9 @@ import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Traffic;
 import dev.parley.benchmarks.workload.Workload;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -20,19 +21,24 @@ class ContendersTest {
     void eachEmbeddedContenderPassesTheChecksInItsOwnJvm(Contender contender) throws Exception {
         List<String> quickStart = List.of("-XX:TieredStopAtLevel=1");
         Entrant entrant = new Entrant(contender.toString(), contender, Arena.EMBEDDED, Ballast.NONE, 1, quickStart);
-        try (Scratch scratch = new Scratch(Path.of("target"));
-                Runner runner = new Runner(entrant, List.of(), scratch)) {
-            Optional<String> obstacle = runner.start();
-            assumeTrue(obstacle.isEmpty() || contender != Contender.ARTEMIS_AIO, obstacle::orElseThrow);
+        // Between them these use every call of a client.
+        List<Trial> trials = Stream.of(Workload.XA_REPLY, Workload.WHOLE_DIALOG, Workload.ROUND_TRIP)
+                .map(workload -> new Trial(workload, 2, Traffic.standard(1024).onDialogs(16), ""))
+                .toList();
+        List<Result> results = new ArrayList<>();
 
-            // Between them these use every call of a client.
-            for (Workload workload : List.of(Workload.XA_REPLY, Workload.WHOLE_DIALOG, Workload.ROUND_TRIP)) {
-                Trial trial = new Trial(workload, 2, Traffic.standard(1024).onDialogs(16), "");
-                assertThat(runner.measure(trial, 0).value())
-                        .as("%s", trial)
-                        .isPositive()
-                        .isFinite();
-            }
+        // As in a real run, a peer that hangs gets a second try, and Parley does not.
+        try (Scratch scratch = new Scratch(Path.of("target"))) {
+            new Tournament(1, 0, 0, 0, null).run(List.of(entrant), trials, scratch, results::add);
         }
+
+        String obstacle = results.get(0).failures().getOrDefault(entrant.name(), "");
+        assumeTrue(contender != Contender.ARTEMIS_AIO || !obstacle.startsWith("It cannot run here"), obstacle);
+        assertThat(results).hasSameSizeAs(trials).allSatisfy(result -> {
+            assertThat(result.scores()).as("%s", result).containsKey(entrant.name());
+            assertThat(result.scores().get(entrant.name()).median())
+                    .isPositive()
+                    .isFinite();
+        });
     }
 }
