@@ -135,6 +135,8 @@
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
           <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+          <!-- Or the class of a message that has been removed would break the next build. -->
+          <cleanOutputDirectories>true</cleanOutputDirectories>
         </configuration>
         <executions>
           <execution>
