@@ -9,6 +9,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -121,11 +122,29 @@ final class Candidacy {
             end(current);
             // What the roster says of the lease may be older than the reason for this.
             heartbeat.hurry();
-        } else if (beat.trouble() == null
-                && roster.liveHolder().filter(holder -> !holder.equals(self)).isEmpty()
-                && !givesWay(roster)
-                && System.nanoTime() - mayLoadAt >= 0) {
-            membership.takeLease(self).ifPresent(this::begin);
+        } else if (beat.trouble() == null) {
+            standFor(roster);
+        }
+    }
+
+    private void standFor(Roster roster) {
+        boolean named = roster.isHeldBy(self);
+        if (givesWay(roster) || System.nanoTime() - mayLoadAt < 0) {
+            if (named) {
+                // A release was lost, or the answer to a take. Renewals would keep such a lease from expiring.
+                release(roster.epoch());
+            }
+        } else if (named || roster.liveHolder().isEmpty()) {
+            take().ifPresent(this::begin);
+        }
+    }
+
+    private Optional<Lease> take() {
+        try {
+            return membership.takeLease(self);
+        } catch (BrokerException e) {
+            LOG.log(Level.WARNING, "Node '" + self.name() + "' cannot take the lease yet: " + e.getMessage());
+            return Optional.empty();
         }
     }
 
@@ -154,7 +173,7 @@ final class Candidacy {
         } catch (RuntimeException | Error e) {
             mayLoadAt = System.nanoTime() + pause.toNanos();
             pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-            release();
+            release(lease.epoch());
             throw e;
         }
         pause = FIRST_PAUSE;
@@ -177,15 +196,15 @@ final class Candidacy {
             node.stopLeading();
         } finally {
             current.close();
-            release();
+            release(current.lease.epoch());
         }
     }
 
-    private void release() {
+    private void release(long epoch) {
         try {
-            membership.releaseLease(self);
+            membership.releaseLease(self, epoch);
         } catch (BrokerException e) {
-            LOG.log(Level.DEBUG, "The lease is left to expire", e);
+            LOG.log(Level.DEBUG, "The lease is released later, or expires", e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.parley.impl.cluster;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Branches;
+import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.store.postgres.Membership;
 import java.lang.System.Logger.Level;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /**
@@ -31,6 +33,9 @@ final class ManagerGuard extends ForwardingBranches {
     /** The names that this node has been given, each with the {@link Heartbeat#stint} in which that was last checked. */
     private final Map<String, Long> admitted = new ConcurrentHashMap<>();
 
+    /** This node's branches until they are completed. It may roll them back, whoever has the name by then. */
+    private final Set<BranchKey> begun = ConcurrentHashMap.newKeySet();
+
     private final Set<String> complaints = ConcurrentHashMap.newKeySet();
 
     ManagerGuard(Branches branches, String node, Membership membership, Heartbeat heartbeat) {
@@ -43,27 +48,75 @@ final class ManagerGuard extends ForwardingBranches {
     @Override
     public Work start(Xid xid) throws XAException {
         admit(xid);
-        return super.start(xid);
+        Work work = super.start(xid);
+        begun.add(BranchKey.of(xid));
+        return work;
     }
 
-    /** Refuses a new branch whose manager has the name of another node's. */
-    void admit(Xid xid) throws XAException {
+    void enlist(Delivery delivery, Xid xid) throws XAException {
+        admit(xid);
+        delivery.enlist(xid);
+        begun.add(BranchKey.of(xid));
+    }
+
+    /** Refuses a new branch whose manager has the name of another node's. While PostgreSQL is away, prepare decides. */
+    private void admit(Xid xid) throws XAException {
+        try {
+            claim(xid);
+        } catch (BrokerException e) {
+            LOG.log(Level.DEBUG, "The transaction manager's name cannot be checked yet", e);
+        }
+    }
+
+    /** The name may have passed to another node since the branch began, whose recovery would roll it back. */
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        try {
+            claim(xid);
+        } catch (BrokerException | XAException e) {
+            rollback(xid);
+            throw failure(XAException.XA_RBROLLBACK, String.valueOf(e.getMessage()), e);
+        }
+        boolean prepared = false;
+        try {
+            int vote = super.prepare(xid);
+            prepared = vote == XAResource.XA_OK;
+            return vote;
+        } finally {
+            if (!prepared) {
+                begun.remove(BranchKey.of(xid));
+            }
+        }
+    }
+
+    @Override
+    public void commitOnePhase(Xid xid) throws XAException {
+        begun.remove(BranchKey.of(xid));
+        super.commitOnePhase(xid);
+    }
+
+    @Override
+    public void commitPrepared(Xid xid) throws XAException {
+        begun.remove(BranchKey.of(xid));
+        super.commitPrepared(xid);
+    }
+
+    private void claim(Xid xid) throws XAException {
         String manager = ManagerName.of(xid);
         long stint = heartbeat.stint();
-        if (manager == null
-                || (stint != Heartbeat.LAPSED && admitted.getOrDefault(manager, Heartbeat.LAPSED) == stint)) {
+        if (manager == null || isAdmitted(manager, stint)) {
             return;
         }
-        try {
-            String owner = membership.claimManager(manager, node, node);
-            while (!owner.equals(node)) {
-                requireGone(manager, owner);
-                owner = membership.claimManager(manager, node, owner);
-            }
-        } catch (BrokerException e) {
-            throw failure(XAException.XAER_RMFAIL, String.valueOf(e.getMessage()), e);
+        String owner = membership.claimManager(manager, node, node);
+        while (!owner.equals(node)) {
+            requireGone(manager, owner);
+            owner = membership.claimManager(manager, node, owner);
         }
         admitted.put(manager, stint);
+    }
+
+    private boolean isAdmitted(String manager, long stint) {
+        return stint != Heartbeat.LAPSED && admitted.getOrDefault(manager, Heartbeat.LAPSED) == stint;
     }
 
     private void requireGone(String manager, String owner) throws XAException {
@@ -94,8 +147,9 @@ final class ManagerGuard extends ForwardingBranches {
     /** A commit needs no such check: a manager commits only what its own log has decided. */
     @Override
     public void rollback(Xid xid) throws XAException {
+        boolean own = begun.remove(BranchKey.of(xid));
         String manager = ManagerName.of(xid);
-        if (manager != null && !admitted.containsKey(manager)) {
+        if (manager != null && !isAdmitted(manager, heartbeat.stint()) && !own) {
             String owner = owners().getOrDefault(manager, node);
             if (!owner.equals(node)) {
                 throw refusal(notOurs(manager, owner));

@@ -163,6 +163,7 @@ final class Node implements Candidacy.Duties {
     @Override
     public void see(Roster roster) {
         network.leaveFormerHolder(roster);
+        network.leaveIfReplaced(roster);
     }
 
     private void forgetMarks() {

@@ -175,6 +175,15 @@ final class NodeNetwork implements AutoCloseable {
         }
     }
 
+    /** A node whose name another has taken must stop working, since the two would pass for one transaction manager. */
+    void leaveIfReplaced(Roster roster) {
+        Dialed current = dialed.get();
+        if (current != null
+                && roster.entries().stream().noneMatch(entry -> entry.member().equals(self))) {
+            current.channel().close();
+        }
+    }
+
     @Override
     public void close() {
         transport.close();

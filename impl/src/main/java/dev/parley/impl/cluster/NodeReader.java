@@ -17,6 +17,10 @@ final class NodeReader implements QueueReader {
         void enlist(Delivery delivery, Xid xid) throws XAException;
 
         LocalWork runUntransacted(Delivery delivery);
+
+        default Work workOf(Delivery delivery) {
+            return delivery.work();
+        }
     }
 
     private record NodeDelivery(Delivery delivery, Transactions transactions) implements Delivery {
@@ -27,7 +31,7 @@ final class NodeReader implements QueueReader {
 
         @Override
         public Work work() {
-            return delivery.work();
+            return transactions.workOf(delivery);
         }
 
         @Override

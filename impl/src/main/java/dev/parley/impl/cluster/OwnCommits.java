@@ -37,17 +37,31 @@ final class OwnCommits {
     }
 
     LocalWork settling(LocalWork work) {
-        return Forwarding.to(LocalWork.class, () -> work, Map.of("commit", none -> {
-            commit(work, () -> {
-                try {
-                    work.commit();
+        return Forwarding.to(
+                LocalWork.class,
+                () -> work,
+                Map.of("commit", none -> {
+                    commit(work, () -> {
+                        try {
+                            work.commit();
+                            return null;
+                        } catch (OutcomeUnknownException unknown) {
+                            return unknown;
+                        }
+                    });
                     return null;
-                } catch (OutcomeUnknownException unknown) {
-                    return unknown;
-                }
-            });
-            return null;
-        }));
+                }),
+                OwnCommits::asRollback);
+    }
+
+    /** For work that a manager or a reader completes. */
+    static Work managed(Work work) {
+        return Forwarding.to(Work.class, () -> work, Map.of(), OwnCommits::asRollback);
+    }
+
+    /** A node's engine never comes back, so its statements fail as those on any other node do after a fail-over. */
+    private static BrokerException asRollback(BrokerException refusal) {
+        return refusal.number() == ErrorNumbers.UNAVAILABLE ? undone(refusal) : refusal;
     }
 
     /**

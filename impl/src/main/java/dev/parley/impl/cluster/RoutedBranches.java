@@ -1,6 +1,5 @@
 package dev.parley.impl.cluster;
 
-import com.google.protobuf.ByteString;
 import dev.parley.OutcomeUnknownException;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.impl.broker.Branches;
@@ -19,15 +18,6 @@ import org.jspecify.annotations.Nullable;
  * the proxy, even on the holder, and so does whatever a branch still needs once its engine is gone.
  */
 final class RoutedBranches extends ForwardingBranches {
-    private record Key(int format, ByteString global, ByteString qualifier) {
-        static Key of(Xid xid) {
-            return new Key(
-                    xid.getFormatId(),
-                    ByteString.copyFrom(xid.getGlobalTransactionId()),
-                    ByteString.copyFrom(xid.getBranchQualifier()));
-        }
-    }
-
     private enum Stage {
         UNPREPARED,
         /** Or its prepare got no answer. */
@@ -51,7 +41,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     private final Supplier<@Nullable Tenure> tenures;
     private final OwnCommits commits;
-    private final Map<Key, Own> own = new ConcurrentHashMap<>();
+    private final Map<BranchKey, Own> own = new ConcurrentHashMap<>();
 
     RoutedBranches(Branches proxy, Supplier<@Nullable Tenure> tenures, OwnCommits commits) {
         super(proxy);
@@ -66,7 +56,7 @@ final class RoutedBranches extends ForwardingBranches {
             try {
                 Work work = tenure.broker.branches().start(xid);
                 adopt(xid, tenure, work);
-                return work;
+                return OwnCommits.managed(work);
             } catch (XAException e) {
                 if (e.errorCode != XAException.XAER_RMFAIL) {
                     throw e;
@@ -78,17 +68,17 @@ final class RoutedBranches extends ForwardingBranches {
 
     /** Takes note of a branch that has been started on this node's engine. */
     void adopt(Xid xid, Tenure tenure, Work work) {
-        own.put(Key.of(xid), new Own(tenure, work));
+        own.put(BranchKey.of(xid), new Own(tenure, work));
     }
 
     @Override
     public Work join(Xid xid) throws XAException {
-        Own branch = own.get(Key.of(xid));
+        Own branch = own.get(BranchKey.of(xid));
         if (branch == null) {
             return super.join(xid);
         }
         try {
-            return branch.engine.join(xid);
+            return OwnCommits.managed(branch.engine.join(xid));
         } catch (XAException e) {
             throw e.errorCode == XAException.XAER_RMFAIL && branch.stage == Stage.UNPREPARED ? undone(e) : e;
         }
@@ -96,7 +86,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public void leave(Xid xid) {
-        Own branch = own.get(Key.of(xid));
+        Own branch = own.get(BranchKey.of(xid));
         if (branch == null) {
             super.leave(xid);
         } else {
@@ -106,7 +96,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public void doom(Xid xid) {
-        Own branch = own.get(Key.of(xid));
+        Own branch = own.get(BranchKey.of(xid));
         if (branch == null) {
             super.doom(xid);
         } else {
@@ -116,7 +106,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public int prepare(Xid xid) throws XAException {
-        Key key = Key.of(xid);
+        BranchKey key = BranchKey.of(xid);
         Own branch = own.get(key);
         if (branch == null) {
             return super.prepare(xid);
@@ -146,7 +136,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public void commitOnePhase(Xid xid) throws XAException {
-        Key key = Key.of(xid);
+        BranchKey key = BranchKey.of(xid);
         Own branch = own.get(key);
         if (branch == null) {
             super.commitOnePhase(xid);
@@ -164,7 +154,7 @@ final class RoutedBranches extends ForwardingBranches {
         }
     }
 
-    private @Nullable XAException tryOnePhase(Own branch, Key key, Xid xid) throws XAException {
+    private @Nullable XAException tryOnePhase(Own branch, BranchKey key, Xid xid) throws XAException {
         try {
             branch.engine.commitOnePhase(xid);
             return null;
@@ -179,7 +169,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public void commitPrepared(Xid xid) throws XAException {
-        Key key = Key.of(xid);
+        BranchKey key = BranchKey.of(xid);
         Own branch = own.get(key);
         if (branch == null) {
             super.commitPrepared(xid);
@@ -213,7 +203,7 @@ final class RoutedBranches extends ForwardingBranches {
 
     @Override
     public void rollback(Xid xid) throws XAException {
-        Own branch = own.remove(Key.of(xid));
+        Own branch = own.remove(BranchKey.of(xid));
         if (branch == null) {
             super.rollback(xid);
             return;
@@ -240,7 +230,7 @@ final class RoutedBranches extends ForwardingBranches {
         }
     }
 
-    private void forgetUnlessOpen(Key key, XAException answer) {
+    private void forgetUnlessOpen(BranchKey key, XAException answer) {
         int code = answer.errorCode;
         if (code != XAException.XAER_PROTO && code != XAException.XAER_RMFAIL && code != XAException.XA_RETRY) {
             own.remove(key);

@@ -9,6 +9,7 @@ import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.broker.LogText;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Subscription;
+import dev.parley.impl.broker.Work;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -189,14 +190,18 @@ final class Subscriptions {
         return new NodeReader.Transactions() {
             @Override
             public void enlist(Delivery delivery, Xid xid) throws XAException {
-                guard.admit(xid);
-                delivery.enlist(xid);
+                guard.enlist(delivery, xid);
                 branches.adopt(xid, tenure, delivery.work());
             }
 
             @Override
             public LocalWork runUntransacted(Delivery delivery) {
                 return commits.settling(delivery.runUntransacted());
+            }
+
+            @Override
+            public Work workOf(Delivery delivery) {
+                return OwnCommits.managed(delivery.work());
             }
         };
     }
@@ -205,8 +210,7 @@ final class Subscriptions {
         return new NodeReader.Transactions() {
             @Override
             public void enlist(Delivery delivery, Xid xid) throws XAException {
-                guard.admit(xid);
-                delivery.enlist(xid);
+                guard.enlist(delivery, xid);
             }
 
             @Override

@@ -155,10 +155,9 @@ class FailOverTest {
     @Test
     void aCommitThatTookEffectButLostItsAnswerSucceedsOnce() throws Exception {
         try (Relay relay = new Relay(cluster.server.port())) {
-            EmbeddedBroker a = cluster.start(
-                    Cluster.node("jdbc:postgresql://127.0.0.1:" + relay.port() + "/postgres", cluster.instance, "a")
-                            .storePassword(cluster.server.password().toCharArray())
-                            .definitions(directory.resolve("shop.sql")));
+            EmbeddedBroker a = cluster.start(Cluster.node(relay.url(), cluster.instance, "a")
+                    .storePassword(cluster.server.password().toCharArray())
+                    .definitions(directory.resolve("shop.sql")));
             try (BrokerConnection connection = a.connect()) {
                 connection.begin();
                 connection.beginDialog(Cluster.TO_BILLING).send("DEFAULT", "local");

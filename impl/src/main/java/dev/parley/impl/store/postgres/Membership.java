@@ -33,6 +33,19 @@ public final class Membership implements AutoCloseable {
                    l.holder = m.id, m.started_at, m.seen_at, l.epoch
             FROM members m, lease l ORDER BY m.name""";
 
+    private static final String TIMED_OUT = "57014";
+
+    /**
+     * A node that is cut off in the middle of a round trip keeps its locks until TCP gives up, which takes hours. No
+     * timeout of the server's covers that, and meanwhile nobody could take its lease or its name.
+     */
+    private static final String END_SILENT_SESSIONS = """
+            SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+            WHERE usename = current_user AND datname = current_database() AND wait_event = 'ClientRead'
+                AND state_change < clock_timestamp() - interval '1 second'
+                AND pid IN (SELECT pid FROM pg_locks WHERE relation IN ('members'::regclass, 'managers'::regclass)
+                    AND mode IN ('RowShareLock', 'RowExclusiveLock'))""";
+
     private record Row(Roster.Entry entry, long epoch) {}
 
     private final PostgresLocation location;
@@ -118,6 +131,7 @@ public final class Membership implements AutoCloseable {
                 FROM instance WHERE id = ?
                 ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, expires_at = excluded.expires_at
                 WHERE members.id = excluded.id;
+                SELECT commit_synchronously();
                 """,
                 self.id(),
                 self.name(),
@@ -129,11 +143,10 @@ public final class Membership implements AutoCloseable {
                 self.tool(),
                 term.toMillis(),
                 storeId);
-        if (lease != null
-                && lease.epoch() == roster.epoch()
-                && roster.liveHolder().filter(self::equals).isPresent()) {
+        if (lease != null) {
+            boolean held = lease.epoch() == roster.epoch() && roster.isHeldBy(self);
             // A tenth less, for clocks that run at different rates.
-            lease.certainUntil(startedAt + term.toNanos() / 10 * 9);
+            lease.certainUntil(held ? startedAt + term.toNanos() / 10 * 9 : startedAt);
         }
         return roster;
     }
@@ -151,19 +164,26 @@ public final class Membership implements AutoCloseable {
         return Optional.of(taken);
     }
 
-    /** Lets another node take the lease at once, if this one holds it. */
-    public synchronized void releaseLease(Member self) {
+    /** Lets another node take the lease at once, if this one holds it in that epoch. Arriving late, it frees no other. */
+    public synchronized void releaseLease(Member self, long epoch) {
+        forgetLease();
+        change("UPDATE lease SET holder = NULL WHERE holder = ? AND epoch = ?", self.id(), epoch);
+    }
+
+    private void forgetLease() {
         if (lease != null) {
             lease.certainUntil(System.nanoTime());
             lease = null;
         }
-        change("UPDATE lease SET holder = NULL WHERE holder = ?", self.id());
     }
 
     /** Gives up the node's name, and any lease. */
     public synchronized void leave(Member self) {
-        releaseLease(self);
-        change("DELETE FROM members WHERE id = ?", self.id());
+        forgetLease();
+        change(
+                "DELETE FROM members WHERE id = ?; UPDATE lease SET holder = NULL WHERE holder = ?",
+                self.id(),
+                self.id());
     }
 
     /** The name of each transaction manager that has been claimed, with that of its node. */
@@ -214,7 +234,7 @@ public final class Membership implements AutoCloseable {
         try {
             return line.transact(PATIENCE, statements, mapper, parameters);
         } catch (SQLException e) {
-            throw location.unavailable(e);
+            throw failure(e);
         }
     }
 
@@ -222,8 +242,20 @@ public final class Membership implements AutoCloseable {
         try {
             line.change(PATIENCE, statement, parameters);
         } catch (SQLException e) {
-            throw location.unavailable(e);
+            throw failure(e);
         }
+    }
+
+    /** Clears the way for the next try, if this one may have waited for a lock. */
+    private BrokerException failure(SQLException cause) {
+        if (TIMED_OUT.equals(cause.getSQLState())) {
+            try {
+                line.transact(PATIENCE, END_SILENT_SESSIONS, row -> true);
+            } catch (SQLException e) {
+                cause.addSuppressed(e);
+            }
+        }
+        return location.unavailable(cause);
     }
 
     @Override

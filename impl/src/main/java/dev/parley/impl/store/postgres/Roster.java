@@ -34,6 +34,10 @@ public record Roster(List<Entry> entries, long epoch) {
                 .findFirst();
     }
 
+    public boolean isHeldBy(Member member) {
+        return liveHolder().filter(member::equals).isPresent();
+    }
+
     public Optional<Entry> named(String name) {
         return entries.stream()
                 .filter(entry -> entry.member().name().equals(name))

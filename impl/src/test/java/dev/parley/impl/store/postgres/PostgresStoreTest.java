@@ -71,7 +71,7 @@ class PostgresStoreTest {
         Holder second = node();
         assertThat(first.take()).isPresent();
         assertThat(second.take()).isEmpty();
-        first.membership.releaseLease(first.self);
+        first.membership.releaseLease(first.self, 1);
         assertThat(second.take()).isPresent();
         assertThat(first.take()).isEmpty();
     }
