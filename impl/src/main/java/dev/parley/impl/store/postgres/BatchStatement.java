@@ -16,6 +16,9 @@ final class BatchStatement {
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(10);
     private static final int SLOWEST_BYTES_A_SECOND = 1 << 20;
 
+    /** PostgreSQL takes no message of 1 GiB, and both sides hold several copies of a statement. */
+    private static final int BYTES_A_STATEMENT = 16 << 20;
+
     private final String sql;
     private final Lease lease;
     private long written;
@@ -27,6 +30,24 @@ final class BatchStatement {
 
     static Duration patienceFor(NetChanges changes) {
         return LEAST_PATIENCE.plusSeconds(changes.bytes() / SLOWEST_BYTES_A_SECOND);
+    }
+
+    /** As {@link #execute}, in a transaction of its own, which has as many statements as the changes need. */
+    boolean commit(Connection connection, NetChanges changes) throws SQLException {
+        if (changes.bytes() <= BYTES_A_STATEMENT) {
+            return execute(connection, changes);
+        }
+        List<NetChanges> parts = changes.inParts(BYTES_A_STATEMENT);
+        connection.setAutoCommit(false);
+        boolean applied = true;
+        // The first part locks the lease row, so no other can be turned down.
+        for (NetChanges part : parts) {
+            applied = applied && execute(connection, part);
+        }
+        connection.commit();
+        SqlLine.requireNoWarning(connection.getWarnings());
+        connection.setAutoCommit(true);
+        return applied;
     }
 
     /** Returns false, having changed nothing, if the lease row is not as the last call left it. */

@@ -4,6 +4,7 @@ import dev.parley.impl.store.common.BodyCache;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,19 +24,30 @@ final class BodyReader {
     private static final int LARGEST_WINDOW = 1024;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    /** Bytes arrive as text, of up to four times their length, and PostgreSQL makes no value of 1 GiB. */
+    private static final int SLICE_BYTES = 8 << 20;
+
+    private static final String SLICE =
+            "SELECT substring(data FROM ? FOR %d) FROM bodies WHERE id = ?".formatted(SLICE_BYTES);
+
     /** Sizes are known without fetching a large body, so the sum keeps one that is not wanted from being read. */
     private static final String FETCH = """
-            SELECT id, data FROM (
+            SELECT id, substring(data FOR %d), octet_length(data) FROM (
                 SELECT id, data, sum(octet_length(data)) OVER (ORDER BY id) AS total
                 FROM (SELECT id, data FROM bodies WHERE id >= ? ORDER BY id LIMIT ?) following
-            ) summed WHERE id = ? OR total <= 2097152""";
+            ) summed WHERE id = ? OR total <= 2097152""".formatted(SLICE_BYTES);
 
     private static final class Fetched {
         final long id;
         final byte[] bytes;
+
+        /** Of the whole body. Only the one that was asked for can be longer than what has been fetched. */
+        final int length;
+
         boolean used;
 
-        Fetched(long id, byte[] bytes) {
+        Fetched(long id, byte[] bytes, int length) {
+            this.length = length;
             this.id = id;
             this.bytes = bytes;
         }
@@ -104,21 +116,33 @@ final class BodyReader {
         synchronized (this) {
             deletedDuringFetch = deleted;
         }
-        List<Fetched> rows =
-                line.read(PATIENCE, FETCH, row -> new Fetched(row.getLong(1), row.getBytes(2)), id, window, id);
-        byte[] wanted = null;
+        List<Fetched> rows = line.read(
+                PATIENCE, FETCH, row -> new Fetched(row.getLong(1), row.getBytes(2), row.getInt(3)), id, window, id);
+        Fetched wanted = null;
         synchronized (this) {
             deletedDuringFetch = null;
             for (Fetched row : rows) {
                 if (row.id == id) {
-                    wanted = row.bytes;
+                    wanted = row;
                 } else if (!deleted.contains(row.id) && ahead.putIfAbsent(row.id, row) == null) {
                     aheadBytes += BYTES_AN_ENTRY + (long) row.bytes.length;
                 }
             }
             window = evictedUnused() ? Math.max(LEAST_WINDOW, window / 2) : Math.min(LARGEST_WINDOW, window * 2);
         }
-        return wanted;
+        return wanted == null ? null : whole(wanted);
+    }
+
+    private byte @Nullable [] whole(Fetched first) throws SQLException {
+        byte[] body = first.length == first.bytes.length ? first.bytes : Arrays.copyOf(first.bytes, first.length);
+        for (int at = SLICE_BYTES; at < body.length; at += SLICE_BYTES) {
+            List<byte[]> slice = line.read(PATIENCE, SLICE, row -> row.getBytes(1), at + 1, first.id);
+            if (slice.isEmpty()) {
+                return null;
+            }
+            System.arraycopy(slice.get(0), 0, body, at, Math.min(SLICE_BYTES, body.length - at));
+        }
+        return body;
     }
 
     private boolean evictedUnused() {

@@ -1,6 +1,7 @@
 package dev.parley.impl.store.postgres;
 
 import dev.parley.BrokerException;
+import dev.parley.OutcomeUnknownException;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.Table;
 import java.io.IOException;
@@ -60,12 +61,25 @@ public final class Migration {
             return line.call(Duration.ofMinutes(10), connection -> {
                 Report report = new Migration(target, connection).copyAndCheck(source, bodyIds);
                 retireSource.run();
-                connection.commit();
-                SqlLine.requireNoWarning(connection.getWarnings());
+                commit(connection, target, report.id());
                 return report;
             });
         } catch (SQLException e) {
             throw target.unavailable(e);
+        }
+    }
+
+    private static void commit(Connection connection, PostgresLocation target, UUID id) {
+        try {
+            connection.commit();
+            SqlLine.requireNoWarning(connection.getWarnings());
+        } catch (SQLException e) {
+            throw new OutcomeUnknownException(
+                    "The copy in " + target + " may or may not have been committed: " + e.getMessage()
+                            + ". Keep the directory, and start no node yet, since it would create an empty store. If the"
+                            + " schema's table 'instance' has the id " + id + ", the migration is done. If there is no"
+                            + " such table, run this command again, and it says how to reopen the directory.",
+                    e);
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One batch or several. A statement may touch a row only once, so only the last change to each key is written. */
@@ -34,14 +35,18 @@ final class NetChanges implements Frame<NetChanges>, Changes {
     }
 
     void put(Table table, long key, byte[] row) {
-        rows.add(new Change(new Key((short) table.code(), key), row));
-        bytes += BYTES_A_CHANGE + (long) row.length;
+        add(new Change(new Key((short) table.code(), key), row));
     }
 
     @Override
     public void delete(Table table, long key) {
-        rows.add(new Change(new Key((short) table.code(), key), null));
-        bytes += BYTES_A_CHANGE;
+        add(new Change(new Key((short) table.code(), key), null));
+    }
+
+    private void add(Change change) {
+        byte[] row = change.row();
+        rows.add(change);
+        bytes += BYTES_A_CHANGE + (row == null ? 0L : row.length);
     }
 
     @Override
@@ -66,6 +71,21 @@ final class NetChanges implements Frame<NetChanges>, Changes {
         Map<Key, byte @Nullable []> last = new LinkedHashMap<>(2 * rows.size());
         rows.forEach(change -> last.put(change.key(), change.row()));
         return last;
+    }
+
+    /** The same changes, in at least one part. A part takes no further change once it has the given size. */
+    List<NetChanges> inParts(int partBytes) {
+        List<NetChanges> parts = new ArrayList<>(List.of(new NetChanges()));
+        Supplier<NetChanges> open = () -> {
+            if (parts.get(parts.size() - 1).bytes >= partBytes) {
+                parts.add(new NetChanges());
+            }
+            return parts.get(parts.size() - 1);
+        };
+        rows.forEach(change -> open.get().add(change));
+        bodies.forEach((id, body) -> open.get().putBody(id, body));
+        deletedBodies.forEach(id -> open.get().deleteBody(id));
+        return parts;
     }
 
     Map<Long, ByteBuffer> bodies() {

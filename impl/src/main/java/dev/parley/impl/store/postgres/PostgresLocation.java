@@ -20,6 +20,9 @@ import org.postgresql.Driver;
 public final class PostgresLocation {
     public static final String DEFAULT_INSTANCE = "default";
 
+    /** The environment's stand-in for the URL's {@code sslpassword}. */
+    public static final String SSL_PASSWORD = "PARLEY_STORE_SSL_PASSWORD";
+
     private static final int DEFAULT_PORT = 5432;
     private static final String SCHEME = "jdbc:postgresql:";
     private static final String SCHEMA_PREFIX = "parley_";
@@ -63,9 +66,10 @@ public final class PostgresLocation {
         }
         if (instance.isEmpty()
                 || instance.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME_BYTES
+                || !StandardCharsets.UTF_8.newEncoder().canEncode(instance)
                 || instance.chars().anyMatch(Character::isISOControl)) {
-            throw new IllegalArgumentException(
-                    "instance must have 1 to " + LONGEST_NAME_BYTES + " bytes, and no control character");
+            throw new IllegalArgumentException("instance must have 1 to " + LONGEST_NAME_BYTES
+                    + " bytes, and no control character or half of a surrogate pair");
         }
         properties.putAll(Map.of(
                 "ApplicationName",
@@ -94,6 +98,8 @@ public final class PostgresLocation {
         if (password != null) {
             properties.setProperty("password", password);
         }
+        Optional.ofNullable(System.getenv(SSL_PASSWORD))
+                .ifPresent(given -> properties.putIfAbsent("sslpassword", given));
     }
 
     private void addParameters(String query) {
@@ -108,14 +114,19 @@ public final class PostgresLocation {
         }
     }
 
-    /** The URL with its parameters, but for the password: fit to show, or to store in a server's configuration. */
+    /** The URL with its parameters, but for the passwords: fit to show, or to store in a server's configuration. */
     public static String withoutPassword(String url) {
-        return url.replaceAll("(?<=[?&])password=[^&]*(&|$)", "").replaceFirst("[?&]$", "");
+        return url.replaceAll("(?<=[?&])(ssl)?password=[^&]*(&|$)", "").replaceFirst("[?&]$", "");
     }
 
     /** For handing to another process. */
     public Optional<String> password() {
         return Optional.ofNullable(properties.getProperty("password"));
+    }
+
+    /** That of the key with which the driver logs in, likewise. */
+    public Optional<String> sslPassword() {
+        return Optional.ofNullable(properties.getProperty("sslpassword"));
     }
 
     /** The URL's hosts, looked up now, and without their own ports. */

@@ -34,9 +34,6 @@ public final class PostgresStore implements Store {
     private static final System.Logger LOG = System.getLogger(PostgresStore.class.getName());
     private static final int FRAME_BYTES = 4 << 20;
 
-    /** PostgreSQL takes no message of 1 GiB. */
-    private static final long MAX_BATCH_BYTES = 1000L << 20;
-
     private final PostgresLocation location;
     private final UUID id;
     private final Lease lease;
@@ -132,9 +129,6 @@ public final class PostgresStore implements Store {
 
     @Override
     public long seal() {
-        if (batch.bytes() > MAX_BATCH_BYTES) {
-            health.fail(new IllegalArgumentException("A batch of " + batch.bytes() + " bytes is over 1,000 MiB"));
-        }
         if (health.isStopped()) {
             batch.clear();
         }
@@ -174,7 +168,7 @@ public final class PostgresStore implements Store {
             health.check();
             writesBegun.incrementAndGet();
             if (!writing.call(
-                    BatchStatement.patienceFor(changes), connection -> statement.execute(connection, changes))) {
+                    BatchStatement.patienceFor(changes), connection -> statement.commit(connection, changes))) {
                 throw new Deposed();
             }
             bodies.apply(changes);

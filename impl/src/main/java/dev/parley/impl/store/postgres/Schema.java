@@ -86,7 +86,8 @@ final class Schema {
         Found found = find();
         int format = found == null ? 0 : found.format();
         String routines = script("routines.sql") + views();
-        String digest = UUID.nameUUIDFromBytes(routines.getBytes(StandardCharsets.UTF_8))
+        // The functions remember the schema's name, so a renamed schema needs them anew.
+        String digest = UUID.nameUUIDFromBytes((location.schema() + routines).getBytes(StandardCharsets.UTF_8))
                 .toString();
         if (found != null && format == FORMAT && found.routines().equals(digest)) {
             return;

@@ -26,6 +26,11 @@ final class SqlLine implements AutoCloseable {
     /** Lets the server's own timeout, which explains itself, come before the socket's. */
     private static final Duration SOCKET_GRACE = Duration.ofSeconds(1);
 
+    /** Servers, poolers and firewalls close idle connections, and a write that meets one would cost a fail-over. */
+    private static final Duration CHECK_AFTER_IDLE = Duration.ofSeconds(1);
+
+    private static final int CHECK_SECONDS = 2;
+
     /** Tables swing between empty and huge faster than their statistics, and every query here has an index to use. */
     static final String INDEXES_ONLY = """
             set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
@@ -40,6 +45,9 @@ final class SqlLine implements AutoCloseable {
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
 
+    /** Guarded by this. */
+    private long usedAt;
+
     SqlLine(PostgresLocation location) {
         this.location = location;
     }
@@ -48,6 +56,7 @@ final class SqlLine implements AutoCloseable {
     synchronized <T> T call(Duration patience, Call<T> call) throws SQLException {
         boolean sound = false;
         try {
+            dropIfDead();
             Connection current = connection;
             if (current == null && !closed) {
                 current = location.connect();
@@ -60,6 +69,7 @@ final class SqlLine implements AutoCloseable {
                     Runnable::run, Math.toIntExact(patience.plus(SOCKET_GRACE).toMillis()));
             T result = call.on(current);
             sound = true;
+            usedAt = System.nanoTime();
             return result;
         } finally {
             if (!sound) {
@@ -123,6 +133,13 @@ final class SqlLine implements AutoCloseable {
                     && "syncrep.c".equals(server.getServerErrorMessage().getFile())) {
                 throw new SQLException("The commit is not certain: " + warning.getMessage(), warning);
             }
+        }
+    }
+
+    private void dropIfDead() throws SQLException {
+        Connection idle = connection;
+        if (idle != null && System.nanoTime() - usedAt > CHECK_AFTER_IDLE.toNanos() && !idle.isValid(CHECK_SECONDS)) {
+            drop(true);
         }
     }
 

@@ -69,7 +69,7 @@ BEGIN
                 || '"')::json #>> '{}';
     END IF;
     RETURN convert_from(value, CASE charset WHEN 'US-ASCII' THEN 'UTF-8' ELSE charset END);
-EXCEPTION WHEN data_exception THEN
+EXCEPTION WHEN data_exception OR feature_not_supported OR undefined_function THEN
     RETURN NULL;
 END $$;
 

@@ -16,7 +16,7 @@ import java.util.UUID;
 final class ClusterCheck {
     private ClusterCheck() {}
 
-    /** Waits for PostgreSQL, and completes the adapter's properties. The password moves to the server's environment. */
+    /** Waits for PostgreSQL, and completes the adapter's properties. The passwords move to the server's environment. */
     static void pin(
             Map<String, String> properties,
             Map<String, String> environment,
@@ -39,6 +39,7 @@ final class ClusterCheck {
 
         // Payara writes properties to its configuration, and quotes a failed command in its log.
         location.password().ifPresent(password -> environment.put(ClusterOptions.STORE_PASSWORD, password));
+        location.sslPassword().ifPresent(password -> environment.put(PostgresLocation.SSL_PASSWORD, password));
         properties.remove("storePassword");
         properties.put("store", PostgresLocation.withoutPassword(Objects.requireNonNull(properties.get("store"))));
         properties.put("storeId", id.toString());
