@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class FormatOneTest {
 
-    private static final Instant WRITTEN_AT = Instant.parse("2027-01-01T00:00:00Z");
+    static final Instant WRITTEN_AT = Instant.parse("2027-01-01T00:00:00Z");
     private static final UUID GROUP = new UUID(1, 1);
     private static final PageRequest ALL = PageRequest.first(100);
 
@@ -70,52 +70,56 @@ class FormatOneTest {
 
     @Test
     void aStoreOfFormatOneOpensWhole(@TempDir Path directory) throws Exception {
-        PathUtils.copyDirectory(
-                Path.of(FormatOneTest.class.getResource("format-1").toURI()), directory);
+        copyFixtureTo(directory);
         AtomicReference<Instant> now = new AtomicReference<>(WRITTEN_AT);
         try (LocalBroker broker = open(directory, now::get)) {
-            assertThat(new ScriptDefinitions(broker)
-                            .apply("fixture", DEFINITIONS)
-                            .applied())
-                    .isEmpty();
-            assertThat(broker.catalog().all(Route.class))
-                    .extracting(Route::name)
-                    .contains("Far");
-            assertThat(broker.views().queue("DepotQueue").maxReaders()).isEqualTo(3);
-            assertThat(broker.views().browse("DepotQueue", ALL).rows())
-                    .extracting(
-                            message -> message.body().text(),
-                            QueuedMessage::sequenceNumber,
-                            QueuedMessage::priority,
-                            QueuedMessage::attempt)
-                    .containsExactly(tuple("<order>1</order>", 0L, 8, 2), tuple("Größe", 1L, 8, 2));
-            assertThat(broker.views().transmissionQueue(ALL).rows())
-                    .extracting(
-                            held -> held.sender().farService(),
-                            held -> held.body().text())
-                    .containsExactly(tuple("nobody", "Größe"));
-            assertThat(broker.deadLetters().list(ALL).rows())
-                    .extracting(letter -> letter.body().text())
-                    .containsExactly("<order>none</order>");
-            assertThat(broker.inDoubt().list())
-                    .extracting(InDoubtTransaction::xid)
-                    .containsExactly("7:7072657061726564:01");
-            assertThat(broker.views().groups(ALL).rows())
-                    .filteredOn(ConversationGroup::locked)
-                    .hasSize(1);
-
-            broker.branches().commitPrepared(PREPARED);
-            now.set(WRITTEN_AT.plusSeconds(61));
-            broker.runDueWork();
-
-            assertThat(broker.views().browse("DepotQueue", ALL).rows())
-                    .extracting(message -> message.body().text())
-                    .containsExactly("Größe");
-            LocalWork work = broker.begin();
-            assertThat(work.receive(null, Receive.from("ShopQueue").ofGroup(GROUP)))
-                    .extracting(QueuedMessage::type, message -> message.body().text())
-                    .containsExactly(tuple(MessageKind.TIMER_TYPE, ""), tuple(Dialog.DEFAULT, "packed"));
+            assertWhole(broker, now);
         }
+    }
+
+    static void copyFixtureTo(Path directory) throws Exception {
+        PathUtils.copyDirectory(
+                Path.of(FormatOneTest.class.getResource("format-1").toURI()), directory);
+    }
+
+    /** Leaves the clock 61 seconds on. */
+    static void assertWhole(LocalBroker broker, AtomicReference<Instant> now) throws XAException {
+        assertThat(new ScriptDefinitions(broker).apply("fixture", DEFINITIONS).applied())
+                .isEmpty();
+        assertThat(broker.catalog().all(Route.class)).extracting(Route::name).contains("Far");
+        assertThat(broker.views().queue("DepotQueue").maxReaders()).isEqualTo(3);
+        assertThat(broker.views().browse("DepotQueue", ALL).rows())
+                .extracting(
+                        message -> message.body().text(),
+                        QueuedMessage::sequenceNumber,
+                        QueuedMessage::priority,
+                        QueuedMessage::attempt)
+                .containsExactly(tuple("<order>1</order>", 0L, 8, 2), tuple("Größe", 1L, 8, 2));
+        assertThat(broker.views().transmissionQueue(ALL).rows())
+                .extracting(
+                        held -> held.sender().farService(), held -> held.body().text())
+                .containsExactly(tuple("nobody", "Größe"));
+        assertThat(broker.deadLetters().list(ALL).rows())
+                .extracting(letter -> letter.body().text())
+                .containsExactly("<order>none</order>");
+        assertThat(broker.inDoubt().list())
+                .extracting(InDoubtTransaction::xid)
+                .containsExactly("7:7072657061726564:01");
+        assertThat(broker.views().groups(ALL).rows())
+                .filteredOn(ConversationGroup::locked)
+                .hasSize(1);
+
+        broker.branches().commitPrepared(PREPARED);
+        now.set(WRITTEN_AT.plusSeconds(61));
+        broker.runDueWork();
+
+        assertThat(broker.views().browse("DepotQueue", ALL).rows())
+                .extracting(message -> message.body().text())
+                .containsExactly("Größe");
+        LocalWork work = broker.begin();
+        assertThat(work.receive(null, Receive.from("ShopQueue").ofGroup(GROUP)))
+                .extracting(QueuedMessage::type, message -> message.body().text())
+                .containsExactly(tuple(MessageKind.TIMER_TYPE, ""), tuple(Dialog.DEFAULT, "packed"));
     }
 
     /** Writes the fixture into a new directory. */
