@@ -1,5 +1,7 @@
 package dev.parley.impl;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -10,6 +12,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The arrows between packages, as docs/architecture.md draws them. */
 class ArchitectureTest {
@@ -90,6 +94,47 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(impl("catalog", "broker", "engine", "client", "script", "remote"))
+                .check(CLASSES);
+    }
+
+    /** Each may use the packages named with it, and no other of impl. */
+    @ParameterizedTest
+    @CsvSource({
+        "tracing, ''",
+        "network, broker",
+        "peers, broker network",
+        "monitoring, broker catalog",
+        "remote, broker catalog network store.rows",
+        "cluster, broker catalog engine network remote store"
+    })
+    void thePartsAroundTheEngineKeepToTheirArrows(String part, String allowed) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(impl(part))
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.parley.impl..")
+                        .and(resideOutsideOfPackages(
+                                impl((part + " " + allowed).strip().split(" ", -1)))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyThePostgresStoreTalksToADatabase() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.parley.impl.store.postgres", "dev.parley.testing")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "org.postgresql..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void nothingLinksAgainstOpenTelemetry() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.opentelemetry..")
                 .check(CLASSES);
     }
 

@@ -9,6 +9,8 @@ import dev.parley.admin.Administration;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.monitoring.BrokerBean;
+import dev.parley.impl.tracing.Tracing;
+import dev.parley.impl.tracing.TracingFinder;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
@@ -30,6 +32,7 @@ public final class BrokerClient implements Parley, AutoCloseable {
     private final Duration stopTimeout;
     private final Administration administration;
     private final DeployedDefinitions deployed;
+    private final TracingFinder tracingFinder = new TracingFinder();
 
     // Guarded by itself.
     private final Set<ListenerActivation> activations = new HashSet<>();
@@ -190,6 +193,11 @@ public final class BrokerClient implements Parley, AutoCloseable {
     void stop(List<ListenerActivation> stopping) {
         ListenerActivation.stop(stopping, stopTimeout);
         stopping.forEach(this::forget);
+    }
+
+    /** That of the application whose thread this is. */
+    Tracing tracing() {
+        return tracingFinder.ofThisThread();
     }
 
     ThreadTransactions transactions() {

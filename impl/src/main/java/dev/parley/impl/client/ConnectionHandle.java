@@ -14,6 +14,7 @@ import dev.parley.Send;
 import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Work;
+import dev.parley.impl.tracing.Tracing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,10 +32,12 @@ public final class ConnectionHandle implements BrokerConnection, Scope {
     private final AtomicReference<@Nullable PhysicalConnection> owner;
 
     private final @Nullable String database;
+    private final Tracing tracing;
 
     ConnectionHandle(PhysicalConnection owner, @Nullable String database) {
         this.owner = new AtomicReference<>(owner);
         this.database = database;
+        this.tracing = owner.client().tracing();
     }
 
     @Override
@@ -54,21 +57,21 @@ public final class ConnectionHandle implements BrokerConnection, Scope {
         requireNonNull(type, "type");
         requireNonNull(body, "body");
         List<UUID> handles = conversations.stream().map(Conversation::handle).toList();
-        run(work -> work.send(handles, type, body));
+        sendOn(handles, type, body);
     }
 
     @Override
     public Sent sendOneWay(Dialog dialog, Send message) {
         requireNonNull(dialog, "dialog");
         requireNonNull(message, "message");
-        return call(work -> work.sendOneWay(database, dialog, message));
+        return call(work -> work.sendOneWay(database, dialog, tracing.addTo(message)));
     }
 
     @Override
     public Sent publish(String topic, Send message) {
         requireNonNull(topic, "topic");
         requireNonNull(message, "message");
-        return call(work -> work.publish(database, topic, message));
+        return call(work -> work.publish(database, topic, tracing.addTo(message)));
     }
 
     @Override
@@ -142,6 +145,11 @@ public final class ConnectionHandle implements BrokerConnection, Scope {
         if (last != null) {
             last.close(this);
         }
+    }
+
+    @Override
+    public Tracing tracing() {
+        return tracing;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.parley.impl.client;
 import dev.parley.BrokerException;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.tracing.Tracing;
 import java.lang.System.Logger.Level;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,16 @@ final class Deliverer implements AutoCloseable {
     private final ListenerEndpoint.Factory endpoints;
     private final ThreadTransactions transactions;
     private final BranchResource resource;
+    private final Tracing tracing;
     private @Nullable ListenerEndpoint endpoint;
 
+    /** Call this on the reader's thread, once that has the listener's class loader. */
     Deliverer(BrokerClient client, ListenerKind kind, ListenerEndpoint.Factory endpoints) {
         this.kind = kind;
         this.endpoints = endpoints;
         this.transactions = client.transactions();
         this.resource = new BranchResource(client.broker(), ThreadTransactions.ABSENT);
+        this.tracing = client.tracing();
     }
 
     /** Gets an endpoint if there is none. This may block, so call it before taking messages. */
@@ -37,9 +41,14 @@ final class Deliverer implements AutoCloseable {
     void deliver(Delivery delivery) throws Exception {
         ListenerEndpoint target = ready();
         ListenerMethod method = kind.methodFor(delivery);
-        boolean succeeded = endpoints.isTransacted(method)
-                ? deliverTransacted(target, method, delivery)
-                : deliverUntransacted(target, method, delivery);
+        boolean succeeded;
+        // The trace covers the commit too, where an entity manager does its writing.
+        AutoCloseable trace = tracing.enter(delivery.messages());
+        try (trace) {
+            succeeded = endpoints.isTransacted(method)
+                    ? deliverTransacted(target, method, delivery)
+                    : deliverUntransacted(target, method, delivery);
+        }
         if (!succeeded) {
             // A container may discard the endpoint with the bean that failed.
             close();
@@ -50,7 +59,7 @@ final class Deliverer implements AutoCloseable {
     private boolean deliverTransacted(ListenerEndpoint target, ListenerMethod method, Delivery delivery)
             throws Exception {
         enlist(target, method, delivery);
-        ListenerCall call = new ListenerCall(delivery, transactions);
+        ListenerCall call = new ListenerCall(delivery, transactions, tracing);
         boolean succeeded = false;
         try {
             call.invoke(target.listener(), method);
@@ -87,11 +96,11 @@ final class Deliverer implements AutoCloseable {
         }
     }
 
-    private static boolean deliverUntransacted(ListenerEndpoint target, ListenerMethod method, Delivery delivery)
+    private boolean deliverUntransacted(ListenerEndpoint target, ListenerMethod method, Delivery delivery)
             throws Exception {
         target.beforeDelivery(method);
         // A transaction that the bean begins itself has no bearing on the delivery's.
-        ListenerCall call = new ListenerCall(delivery, ThreadTransactions.ABSENT);
+        ListenerCall call = new ListenerCall(delivery, ThreadTransactions.ABSENT, tracing);
         LocalWork work = null;
         boolean succeeded = false;
         try {

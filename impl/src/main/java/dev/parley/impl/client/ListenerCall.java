@@ -5,6 +5,7 @@ import dev.parley.ConversationListener;
 import dev.parley.Message;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.Work;
+import dev.parley.impl.tracing.Tracing;
 import java.util.function.Function;
 
 /** One call of a listener, and the scope of its messages until their transaction has ended. */
@@ -16,12 +17,14 @@ final class ListenerCall implements Scope {
 
     private final Delivery delivery;
     private final ThreadTransactions transactions;
+    private final Tracing tracing;
     private volatile boolean over;
 
     /** @param transactions where the delivery's JTA transaction shows, if it has one */
-    ListenerCall(Delivery delivery, ThreadTransactions transactions) {
+    ListenerCall(Delivery delivery, ThreadTransactions transactions, Tracing tracing) {
         this.delivery = delivery;
         this.transactions = transactions;
+        this.tracing = tracing;
     }
 
     void invoke(Object listener, ListenerMethod method) throws Exception {
@@ -37,6 +40,11 @@ final class ListenerCall implements Scope {
     /** Comes after the transaction's end, since a synchronization may still reply before the commit. */
     void finish() {
         over = true;
+    }
+
+    @Override
+    public Tracing tracing() {
+        return tracing;
     }
 
     @Override

@@ -37,10 +37,10 @@ public final class ReaderLoop implements Runnable {
         Thread current = Thread.currentThread();
         ClassLoader original = current.getContextClassLoader();
         enter(current);
+        ClassLoader application = activation.classLoader();
+        current.setContextClassLoader(application == null ? original : application);
         // The endpoint goes back first, or the next reader could find the container's pool empty.
         try (Deliverer deliverer = activation.newDeliverer()) {
-            ClassLoader application = activation.classLoader();
-            current.setContextClassLoader(application == null ? original : application);
             read(deliverer);
         } catch (Throwable failure) {
             reader.decline();

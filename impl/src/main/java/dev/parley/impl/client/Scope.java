@@ -1,6 +1,11 @@
 package dev.parley.impl.client;
 
+import dev.parley.Body;
+import dev.parley.Send;
 import dev.parley.impl.broker.Work;
+import dev.parley.impl.tracing.Tracing;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -8,6 +13,18 @@ import java.util.function.Function;
 interface Scope {
 
     <T> T call(Function<Work, T> statement);
+
+    Tracing tracing();
+
+    /** Outside a trace, this makes no {@link Send}. */
+    default void sendOn(List<UUID> handles, String type, Body body) {
+        if (tracing().isActive()) {
+            Send traced = tracing().addTo(Send.of(type, body));
+            run(work -> work.sendOn(handles, traced));
+        } else {
+            run(work -> work.send(handles, type, body));
+        }
+    }
 
     default void run(Consumer<Work> statement) {
         call(work -> {

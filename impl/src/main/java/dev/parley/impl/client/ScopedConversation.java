@@ -20,14 +20,14 @@ record ScopedConversation(Scope scope, UUID handle) implements Conversation {
     public Conversation send(String type, Body body) {
         requireNonNull(type, "type");
         requireNonNull(body, "body");
-        scope.run(work -> work.send(List.of(handle), type, body));
+        scope.sendOn(List.of(handle), type, body);
         return this;
     }
 
     @Override
     public Sent send(Send message) {
         requireNonNull(message, "message");
-        return scope.call(work -> work.sendOn(List.of(handle), message));
+        return scope.call(work -> work.sendOn(List.of(handle), scope.tracing().addTo(message)));
     }
 
     @Override
