@@ -28,6 +28,7 @@
     <module>tools/benchmarks</module>
     <module>ejb-samples</module>
     <module>arquillian-tests</module>
+    <module>release</module>
   </modules>
 
   <properties>
@@ -41,6 +42,7 @@
 
     <antlr.version>4.13.2</antlr.version>
     <derby.version>10.16.1.1</derby.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <payara.version>6.2025.10</payara.version>
     <protobuf.version>4.36.2</protobuf.version>
 
@@ -268,6 +270,8 @@
       <id>demo</id>
       <properties>
         <skipTests>true</skipTests>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
@@ -276,6 +280,8 @@
       <id>two-servers</id>
       <properties>
         <skipTests>true</skipTests>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
@@ -284,6 +290,13 @@
       <id>browser</id>
       <modules>
         <module>tools/console-tests</module>
+      </modules>
+    </profile>
+    <!-- Follows docs/first-application.md from a fresh copy of this tree. It needs bash, curl and unzip. -->
+    <profile>
+      <id>newcomer</id>
+      <modules>
+        <module>release-tests</module>
       </modules>
     </profile>
     <!-- Crashes and recovery on Payara Micro, WildFly and Open Liberty. -->

@@ -1,0 +1,44 @@
+<!-- Installs into a scratch repository, and looks in the usual one before it downloads. -->
+<settings>
+  <localRepository>${env.HOME}/repository</localRepository>
+  <mirrors>
+    <!-- Keeps a mirror of everything from standing in for it. -->
+    <mirror>
+      <id>usual</id>
+      <mirrorOf>usual</mirrorOf>
+      <url>${env.USUAL_REPOSITORY}</url>
+    </mirror>
+  </mirrors>
+  <profiles>
+    <profile>
+      <id>usual</id>
+      <repositories>
+        <repository>
+          <id>usual</id>
+          <url>${env.USUAL_REPOSITORY}</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+          <snapshots>
+            <enabled>false</enabled>
+          </snapshots>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>usual</id>
+          <url>${env.USUAL_REPOSITORY}</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+          <snapshots>
+            <enabled>false</enabled>
+          </snapshots>
+        </pluginRepository>
+      </pluginRepositories>
+    </profile>
+  </profiles>
+  <activeProfiles>
+    <activeProfile>usual</activeProfile>
+  </activeProfiles>
+</settings>
