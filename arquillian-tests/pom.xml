@@ -12,6 +12,11 @@
   <artifactId>parley-arquillian-tests</artifactId>
   <name>Parley in application servers</name>
 
+  <properties>
+    <!-- It has only tests, so there is nothing to install. -->
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -70,6 +75,12 @@
       <version>${derby.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The tests deploy these as files. They are named here so that they are built first. -->
     <dependency>
       <groupId>dev.parley</groupId>
@@ -88,6 +99,13 @@
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-sample-shipping</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-sample-outbox</artifactId>
       <version>${project.version}</version>
       <type>war</type>
       <scope>test</scope>

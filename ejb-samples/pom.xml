@@ -19,6 +19,7 @@
     <module>premier</module>
     <module>shipping</module>
     <module>meters</module>
+    <module>outbox</module>
     <module>workflow</module>
     <module>two-servers/shop</module>
     <module>two-servers/warehouse</module>
