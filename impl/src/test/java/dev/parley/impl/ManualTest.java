@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,6 +21,7 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
+    private static final Pattern HEADING_LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#([^)]+)");
 
     @Test
     void everyLineOfJavaInTheManualIsInASourceFile() throws IOException {
@@ -29,7 +32,10 @@ class ManualTest {
             }
         }
         List<String> quoted = new ArrayList<>();
-        for (Path page : pages()) {
+        List<Path> pages = new ArrayList<>(pages());
+        // The module release-tests builds and runs this page's own files.
+        pages.remove(ROOT.resolve("docs/first-application.md"));
+        for (Path page : pages) {
             JAVA_BLOCK
                     .matcher(Files.readString(page))
                     .results()
@@ -59,8 +65,38 @@ class ManualTest {
         }
     }
 
+    @Test
+    void everyLinkToAHeadingFindsIt() throws IOException {
+        List<String> broken = new ArrayList<>();
+        for (Path page : pages()) {
+            for (MatchResult link :
+                    HEADING_LINK.matcher(Files.readString(page)).results().toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                if (Files.readAllLines(target).stream()
+                        .filter(line -> line.startsWith("#"))
+                        .map(line -> line.toLowerCase(Locale.ROOT)
+                                .replaceAll("^#+ |[^\\w -]", "")
+                                .replace(' ', '-'))
+                        .noneMatch(link.group(2)::equals)) {
+                    broken.add(page + ": " + link.group());
+                }
+            }
+        }
+        assertThat(broken).isEmpty();
+    }
+
+    @Test
+    void theReadmeLinksToEveryPage() throws IOException {
+        assertThat(Files.readString(ROOT.resolve("README.md")))
+                .contains(filesUnder("docs", ".md").stream()
+                        .map(page -> "(docs/" + page.getFileName())
+                        .toList());
+    }
+
     private static List<Path> pages() throws IOException {
-        return Stream.concat(Stream.of(ROOT.resolve("README.md")), filesUnder("docs", ".md").stream())
+        return Stream.concat(
+                        Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CHANGELOG.md")),
+                        filesUnder("docs", ".md").stream())
                 .toList();
     }
 
