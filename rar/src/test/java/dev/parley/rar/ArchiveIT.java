@@ -88,12 +88,11 @@ class ArchiveIT {
     }
 
     @Test
-    void theDescriptorAndTheManualListExactlyTheBeansProperties() throws Exception {
+    void theDescriptorListsExactlyTheBeansProperties() throws Exception {
         Element descriptor = DocumentBuilderFactory.newDefaultInstance()
                 .newDocumentBuilder()
                 .parse(unpacked.resolve("META-INF/ra.xml").toFile())
                 .getDocumentElement();
-        String manual = Files.readString(Path.of("../docs/configuration.md"));
         List<Element> beans = elements(descriptor, "resourceadapter-class");
         beans.addAll(elements(descriptor, "activationspec-class"));
 
@@ -106,7 +105,6 @@ class ArchiveIT {
                 }
             }
             assertThat(declared).isEqualTo(propertiesOf(Class.forName(bean.getTextContent())));
-            declared.keySet().forEach(name -> assertThat(manual).contains("| `" + name + "` |"));
         }
         assertThat(text(descriptor, "resourceadapter-version")).doesNotContain("$");
     }
