@@ -6,7 +6,7 @@ import dev.parley.Dialog;
 import dev.parley.Message;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.Tracer;
-import io.opentelemetry.context.Scope;
+import io.opentelemetry.context.Context;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
 import jakarta.inject.Inject;
@@ -49,15 +49,16 @@ public class TracedResource {
         public void onMessage(Message message) {
             SEEN.add("bean " + Span.current().getSpanContext().getTraceId());
             Span span = tracer.spanBuilder("bill").startSpan();
-            Scope current = span.makeCurrent();
-            try (current) {
-                SEEN.add("child " + span.getSpanContext().getTraceId());
-                message.conversation()
-                        .send(Dialog.DEFAULT, span.getSpanContext().getSpanId())
-                        .end();
-            } finally {
-                span.end();
-            }
+            Context.current()
+                    .with(span)
+                    .wrap(() -> {
+                        SEEN.add("child " + span.getSpanContext().getTraceId());
+                        message.conversation()
+                                .send(Dialog.DEFAULT, span.getSpanContext().getSpanId())
+                                .end();
+                    })
+                    .run();
+            span.end();
         }
     }
 

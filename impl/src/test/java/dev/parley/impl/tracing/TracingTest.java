@@ -23,7 +23,6 @@ import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
-import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -127,12 +126,11 @@ class TracingTest {
         broker.listen(ORDERS, message -> {
             message.conversation().send(Dialog.DEFAULT, "outside");
             Span span = tracer.spanBuilder("bill").startSpan();
-            Scope current = span.makeCurrent();
-            try (current) {
-                message.conversation().send(Dialog.DEFAULT, "inside");
-            } finally {
-                span.end();
-            }
+            Context.current()
+                    .with(span)
+                    .wrap(() -> message.conversation().send(Dialog.DEFAULT, "inside"))
+                    .call();
+            span.end();
             seen.add(span.getSpanContext());
         });
         send(ORDER.withHeader("traceparent", PARENT));
@@ -241,10 +239,8 @@ class TracingTest {
         Span span = tracer.spanBuilder("order")
                 .setParent(Context.root().with(caller))
                 .startSpan();
-        Scope current = span.makeCurrent();
-        try (current;
-                BrokerConnection connection = from.connect()) {
-            send.accept(connection);
+        try (BrokerConnection connection = from.connect()) {
+            Context.current().with(span).wrap(() -> send.accept(connection)).run();
         } finally {
             span.end();
         }
