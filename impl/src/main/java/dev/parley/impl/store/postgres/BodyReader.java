@@ -28,11 +28,11 @@ final class BodyReader {
     private static final int SLICE_BYTES = 8 << 20;
 
     private static final String SLICE =
-            "SELECT substring(data FROM ? FOR %d) FROM bodies WHERE id = ?".formatted(SLICE_BYTES);
+            "SELECT substring(data FROM ? FOR %s) FROM bodies WHERE id = ?".formatted(SLICE_BYTES);
 
     /** Sizes are known without fetching a large body, so the sum keeps one that is not wanted from being read. */
     private static final String FETCH = """
-            SELECT id, substring(data FOR %d), octet_length(data) FROM (
+            SELECT id, substring(data FOR %s), octet_length(data) FROM (
                 SELECT id, data, sum(octet_length(data)) OVER (ORDER BY id) AS total
                 FROM (SELECT id, data FROM bodies WHERE id >= ? ORDER BY id LIMIT ?) following
             ) summed WHERE id = ? OR total <= 2097152""".formatted(SLICE_BYTES);

@@ -11,15 +11,21 @@ import org.jspecify.annotations.Nullable;
 final class RowPages {
     /** Runs a query, and returns the one value of its one row. */
     interface Source {
-        byte @Nullable [] page(String sql, short kind, long afterKey) throws SQLException;
+        byte @Nullable [] page(String sql, short kind, long key) throws SQLException;
     }
+
+    /** A page ends with the row that fills it. Of a longer row it has this much, since its text has to fit 1 GiB. */
+    private static final int SLICE_BYTES = 32 << 20;
+
+    private static final String SLICE =
+            "SELECT (SELECT substring(data FROM %s FOR %s) FROM state WHERE kind = ? AND key = ?)";
 
     /** One value for the page, since the protocol's cost for each row would be most of the time. */
     private static final String PAGE = """
-            SELECT string_agg(int8send(key) || int4send(octet_length(data)) || data, '') FROM (
+            SELECT string_agg(int8send(key) || int4send(octet_length(data)) || substring(data FOR %s), '') FROM (
                 SELECT key, data, sum(octet_length(data)) OVER (ORDER BY key ROWS UNBOUNDED PRECEDING) AS total
                 FROM (SELECT key, data FROM state WHERE kind = ? AND key > ? ORDER BY key LIMIT 20000) following
-            ) summed WHERE total - octet_length(data) < 16777216""";
+            ) summed WHERE total - octet_length(data) < 16777216""".formatted(SLICE_BYTES);
 
     private RowPages() {}
 
@@ -34,10 +40,24 @@ final class RowPages {
                         throw new IOException("PostgreSQL gave the rows of " + table + " out of order");
                     }
                     int length = page.getInt();
-                    reader.row(table, key, page.slice(page.position(), length));
-                    page.position(page.position() + length);
+                    ByteBuffer start = page.slice(page.position(), Math.min(length, SLICE_BYTES));
+                    page.position(page.position() + start.remaining());
+                    reader.row(table, key, length > SLICE_BYTES ? whole(source, table, key, start, length) : start);
                 }
             }
         }
+    }
+
+    private static ByteBuffer whole(Source source, Table table, long key, ByteBuffer start, int length)
+            throws SQLException, IOException {
+        ByteBuffer row = ByteBuffer.allocate(length).put(start);
+        while (row.hasRemaining()) {
+            byte[] slice = source.page(SLICE.formatted(row.position() + 1, SLICE_BYTES), (short) table.code(), key);
+            if (slice == null || slice.length != Math.min(SLICE_BYTES, row.remaining())) {
+                throw new IOException("Row " + key + " of " + table + " changed while it was read");
+            }
+            row.put(slice);
+        }
+        return row.flip();
     }
 }

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
 import com.google.protobuf.StringValue;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
 import dev.parley.impl.store.Table;
@@ -12,6 +15,7 @@ import dev.parley.impl.store.log.LogStore;
 import dev.parley.testing.Postgres;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -148,7 +152,7 @@ class ServerLimitsTest {
     /** Nor does it give one, and it sends bytes as text: twice as long, or with this setting four times. */
     @Test
     @Tag("postgres-profile")
-    void aBodyWhoseTextWouldTakeAGibibyteIsReadBack() throws Exception {
+    void aBodyOrARowWhoseTextWouldTakeAGibibyteIsReadBack() throws Exception {
         PostgresLocation location = Holder.newInstance(server.url() + "?options=-c%20bytea_output=escape");
         byte[] body = new byte[(257 << 20) + 1];
         for (int at = 0; at < body.length; at += 1 << 16) {
@@ -157,9 +161,17 @@ class ServerLimitsTest {
         try (Holder holder = new Holder(location)) {
             try (Store store = holder.open()) {
                 store.putBody(1, ByteBuffer.wrap(body));
+                store.put(Table.PREPARED, 1, BytesValue.of(UnsafeByteOperations.unsafeWrap(body)));
+                store.put(Table.PREPARED, 2, BytesValue.of(ByteString.EMPTY));
                 store.awaitDurable(store.seal());
             }
             try (Store store = holder.open()) {
+                List<Boolean> same = new ArrayList<>();
+                store.load((table, key, row) -> same.add(BytesValue.parseFrom(row)
+                        .getValue()
+                        .asReadOnlyByteBuffer()
+                        .equals(ByteBuffer.wrap(body))));
+                assertThat(same).containsExactly(true, false);
                 assertThat(Arrays.mismatch(store.readBody(1), body)).isEqualTo(-1);
             }
         } finally {
