@@ -23,12 +23,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -121,6 +124,32 @@ class ClusterTest {
             finish.countDown();
         }
         await().until(() -> atWork.size() == 12);
+    }
+
+    @Test
+    void nodesThatHaveClosedLeaveNoThreadAndNoConnection() throws Exception {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        String url = cluster.server.url() + "?ApplicationName=" + cluster.instance;
+        List<EmbeddedBroker> nodes = Stream.of("a", "b", "c")
+                .map(name -> cluster.start(Cluster.node(url, cluster.instance, name)
+                        .storePassword(cluster.server.password().toCharArray())))
+                .toList();
+        cluster.start("with the definitions").close();
+        nodes.forEach(node -> node.listen("Orders", message -> {}));
+        String connections =
+                "SELECT count(*) FROM pg_stat_activity WHERE application_name = '" + cluster.instance + "'";
+        assertThat(cluster.server.number(connections)).isPositive();
+        for (EmbeddedBroker node : nodes) {
+            node.administration().monitoring().nodes();
+            node.close();
+        }
+        await().untilAsserted(() -> {
+            assertThat(cluster.server.number(connections)).isZero();
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> !before.contains(thread))
+                    .noneMatch(
+                            thread -> thread.getName().toLowerCase(Locale.ROOT).contains("parley"));
+        });
     }
 
     @Test
