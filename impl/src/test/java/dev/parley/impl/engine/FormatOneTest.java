@@ -54,7 +54,7 @@ class FormatOneTest {
             CREATE ROUTE Far WITH SERVICE_NAME = 'far', ADDRESS = 'TCP://far.example:4022';
             """;
 
-    private record FixedXid(int getFormatId, String name) implements Xid {
+    record FixedXid(int getFormatId, String name) implements Xid {
         @Override
         public byte[] getGlobalTransactionId() {
             return name.getBytes(StandardCharsets.UTF_8);
@@ -150,7 +150,7 @@ class FormatOneTest {
         }
     }
 
-    private static LocalBroker open(Path directory, InstantSource clock) {
+    static LocalBroker open(Path directory, InstantSource clock) {
         Executor threads = task -> new Thread(task).start();
         return LocalBroker.open(
                 () -> LogStore.open(directory, threads), Settings.defaults(), threads, clock, UUID::randomUUID);
