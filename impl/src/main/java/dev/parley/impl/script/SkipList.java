@@ -30,6 +30,7 @@ final class SkipList {
 
     private final Map<ScriptPosition, Skipped> skipped = new LinkedHashMap<>();
     private final List<Outline> drops = new ArrayList<>();
+    private final Map<ScriptPosition, Outline> renames = new LinkedHashMap<>();
     private boolean batchBuildsDdl;
 
     void startBatch() {
@@ -38,6 +39,9 @@ final class SkipList {
 
     /** A null warning stands for whatever the statement's own text calls for. */
     void add(Outline statement, @Nullable String warning) {
+        if (!statement.renamed().isEmpty()) {
+            renames.put(statement.position(), statement);
+        }
         add(new Skipped(
                 statement.position(),
                 statement.keywords(),
@@ -66,6 +70,11 @@ final class SkipList {
         for (Outline drop : drops) {
             if (!defined.contains(lastPart(drop.name())) && !drop.name().equalsIgnoreCase(Route.AUTO_CREATED)) {
                 add(drop, "the script drops what it created, so the object is not deployed");
+            }
+        }
+        for (Outline rename : List.copyOf(renames.values())) {
+            if (rename.renamed().stream().map(SkipList::lastPart).anyMatch(defined::contains)) {
+                add(rename, "a broker object is not renamed; create it under the name that it is to have");
             }
         }
         return skipped.values().stream()

@@ -15,8 +15,15 @@ import java.util.regex.Pattern;
  * @param keywords its first words, such as {@code CREATE PROCEDURE}
  * @param name the object that it names, or empty text
  * @param assigned the variables that it may set
+ * @param renamed the old and the new name, if it calls {@code sp_rename} for a whole object
  */
-public record Outline(ScriptPosition position, String keywords, String name, Content content, List<String> assigned) {
+public record Outline(
+        ScriptPosition position,
+        String keywords,
+        String name,
+        Content content,
+        List<String> assigned,
+        List<String> renamed) {
 
     /** What in the statement's text has to do with the broker. */
     public enum Content {
@@ -28,6 +35,7 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
     private static final Pattern DYNAMIC_DDL = Pattern.compile(
             "(?i)\\b(?:CREATE|ALTER|DROP)\\s+(?:MESSAGE\\s+TYPE|CONTRACT|QUEUE|SERVICE|TOPIC|SUBSCRIPTION|ROUTE|BROKER\\s+PRIORITY|REMOTE\\s+SERVICE|EVENT\\s+NOTIFICATION)\\b"
                     + "|\\b(?:FOR\\s+SERVICE_BROKER|DISABLE_BROKER|HONOR_BROKER_PRIORITY\\s+ON|ON\\s+SERVICE\\s*::)");
+    private static final Pattern RENAME = Pattern.compile("(?i)(?:.*\\.)?sp_rename");
     private static final Set<String> SECOND_WORDS =
             Words.set("AS CONVERSATION DIALOG INSERT TABLE TRAN TRANSACTION TRIGGER");
     private static final Set<String> CONVERSATION_VERBS = Words.set("BEGIN END GET MOVE ON");
@@ -68,7 +76,26 @@ public record Outline(ScriptPosition position, String keywords, String name, Con
             keywords.add(first.is(TSqlParser.LP) ? "SELECT" : "PLACEHOLDER");
         }
         return new Outline(
-                first.position(), String.join(" ", keywords).strip(), name, contentOf(tokens), assignedIn(tokens));
+                first.position(),
+                String.join(" ", keywords).strip(),
+                name,
+                contentOf(tokens),
+                assignedIn(tokens),
+                renamedIn(name, tokens));
+    }
+
+    private static List<String> renamedIn(String procedure, List<SqlToken> tokens) {
+        if (!RENAME.matcher(procedure).matches()) {
+            return List.of();
+        }
+        List<String> texts = tokens.stream()
+                .filter(token -> token.is(TSqlParser.STRING))
+                .map(SqlToken::value)
+                .toList();
+        boolean ofPart = texts.size() > 2 && texts.stream().noneMatch("OBJECT"::equalsIgnoreCase);
+        return ofPart
+                ? List.of()
+                : texts.stream().map(text -> text.replaceAll("[\\[\\]\"]", "")).toList();
     }
 
     private static boolean continuesKind(String last, String word) {
