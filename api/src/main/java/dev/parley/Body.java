@@ -73,10 +73,15 @@ public final class Body {
         return Optional.ofNullable(charset);
     }
 
-    /** The body as text, without a byte order mark. A body sent as bytes is read as UTF-8. */
+    /** The body as text, without a byte order mark. Bytes are read as UTF-8, unless they start with the mark of UTF-16. */
     public String text() {
-        String text = new String(bytes, charset == null ? StandardCharsets.UTF_8 : charset);
+        String text = new String(bytes, charset == null ? markedCharset() : charset);
         return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+    }
+
+    private Charset markedCharset() {
+        char start = bytes.length < 2 ? 0 : buffer().getChar();
+        return start == 0xFEFF || start == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
     }
 
     @Override

@@ -33,9 +33,9 @@ public final class Json {
 
     private Json() {}
 
-    /** What keeps the body from being one JSON value, or null if nothing does. Bytes have to be UTF-8. */
+    /** What keeps the body from being one JSON value, or null if nothing does. Bytes have to be UTF-8 or UTF-16. */
     public static @Nullable String complaint(Body body) {
-        Charset charset = body.charset().orElse(StandardCharsets.UTF_8);
+        Charset charset = body.charset().orElseGet(() -> charsetOf(body));
         try (JsonParser parser =
                 FACTORY.createParser(withoutMark(new InputStreamReader(body.stream(), charset.newDecoder())))) {
             if (parser.nextToken() == null) {
@@ -51,6 +51,17 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** JSON starts with a byte order mark or an ASCII character, and in UTF-8 it never holds a zero byte. */
+    private static Charset charsetOf(Body body) {
+        char start = body.size() < 2 ? 0 : body.buffer().getChar();
+        if (start == 0xFEFF || (start != 0 && start <= 0xFF)) {
+            return StandardCharsets.UTF_16BE;
+        }
+        return start == 0xFFFE || (start != 0 && (start & 0xFF) == 0)
+                ? StandardCharsets.UTF_16LE
+                : StandardCharsets.UTF_8;
     }
 
     private static Reader withoutMark(Reader text) throws IOException {

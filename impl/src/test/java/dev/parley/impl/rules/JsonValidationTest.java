@@ -7,6 +7,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.Send;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.QueuedMessage;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,16 @@ class JsonValidationTest extends BrokerFixture {
         bodies.forEach(this::sendJson);
 
         assertThat(rows(BILLING)).extracting(QueuedMessage::body).isEqualTo(bodies);
+    }
+
+    @Test
+    void utf16PassesAsWindowsAndSqlServerWriteIt() {
+        for (Charset charset : List.of(StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
+            Stream.of("\uFEFF[\"é\"]", "\"語\"", "1", "\uFEFF[1,]")
+                    .forEach(text -> sendJson(Body.of(text.getBytes(charset))));
+        }
+        assertThat(queued(BILLING)).hasSize(6).filteredOn("[\"é\"]"::equals).hasSize(2);
+        assertThat(dead()).containsExactly("[1,]", "[1,]");
     }
 
     @Test
