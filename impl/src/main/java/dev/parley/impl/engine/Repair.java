@@ -94,6 +94,7 @@ public final class Repair implements Store.RowReader {
 
     private void check(long key, PreparedRow prepared) {
         PreparedRow.Builder kept = prepared.toBuilder().clearOperations();
+        boolean followsLoss = false;
         for (OperationRow operation : prepared.getOperationsList()) {
             ContentRow content = switch (operation.getKindCase()) {
                 case SEND -> operation.getSend().getContent();
@@ -101,10 +102,14 @@ public final class Repair implements Store.RowReader {
                 case SCHEDULE -> operation.getSchedule().getContent();
                 default -> operation.getDeadLetter().getContent();
             };
-            if (isLost(content)) {
+            boolean lost = isLost(content);
+            // A key directly follows its send. Without the message, it would turn the sender's retry away.
+            boolean keyOfLost = followsLoss && operation.hasUseKey();
+            followsLoss = lost;
+            if (lost) {
                 report.add(
                         "A message of type '" + content.getType() + "' in a prepared transaction: its body is lost.");
-            } else {
+            } else if (!keyOfLost) {
                 kept.addOperations(operation);
                 references.add(content.getBodyId());
             }

@@ -12,11 +12,15 @@ import dev.parley.impl.client.Shop;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.log.LogStore;
+import dev.parley.impl.store.rows.ContentRow;
 import dev.parley.impl.store.rows.NumberRow;
+import dev.parley.impl.store.rows.OperationRow;
+import dev.parley.impl.store.rows.PreparedRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +54,41 @@ class RepairTest {
             assertThat(sharedBodies(store)).isEmpty();
             assertThat(store.readBody(body)).isNull();
         }
+    }
+
+    @Test
+    void aPreparedSendThatLostItsBodyGivesUpItsIdempotencyKey() {
+        OperationRow.Builder lost = OperationRow.newBuilder()
+                .setPost(OperationRow.Post.newBuilder()
+                        .setContent(ContentRow.newBuilder().setBodyId(99)));
+        OperationRow whole = OperationRow.newBuilder()
+                .setPost(OperationRow.Post.getDefaultInstance())
+                .build();
+        OperationRow key = OperationRow.newBuilder()
+                .setUseKey(OperationRow.UseKey.getDefaultInstance())
+                .build();
+        try (Store store = openStore()) {
+            store.load((table, number, row) -> {});
+            store.put(
+                    Table.PREPARED,
+                    1,
+                    PreparedRow.newBuilder()
+                            .addOperations(lost)
+                            .addOperations(key)
+                            .addOperations(whole)
+                            .addOperations(key)
+                            .build());
+            store.awaitDurable(store.seal());
+        }
+        try (Store store = openStore()) {
+            assertThat(Repair.run(store)).hasSize(1);
+        }
+        List<OperationRow> kept = new ArrayList<>();
+        try (Store store = openStore()) {
+            store.load((table, number, row) ->
+                    kept.addAll(PreparedRow.parseFrom(row).getOperationsList()));
+        }
+        assertThat(kept).containsExactly(whole, key);
     }
 
     private long overwriteCount(int count) {
