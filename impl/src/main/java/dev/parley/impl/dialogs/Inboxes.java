@@ -38,7 +38,8 @@ public final class Inboxes {
         Endpoint newest = group == null
                 ? null
                 : group.firstMember(member -> member.identity().key() != null);
-        if (newest != null && isFrom(newest.identity(), from, fromBroker)) {
+        // One that is being cleaned up would take along a message that nobody has seen.
+        if (newest != null && !newest.isEnding() && isFrom(newest.identity(), from, fromBroker)) {
             long sequence = newest.progress().receiveSequence();
             ledger.update(newest, newest.progress().arrived());
             ledger.enqueue(newest, sequence, parcel);

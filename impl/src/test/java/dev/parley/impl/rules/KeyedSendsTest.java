@@ -201,4 +201,14 @@ class KeyedSendsTest extends BrokerFixture {
     private static Send keyed(String key, String text) {
         return Send.of(DEFAULT, text).withKey(key);
     }
+
+    @Test
+    void aCleanupSparesWhatArrivesBeforeItCommits() {
+        broker.sendOneWay(DIALOG, Send.of(DEFAULT, "seen").withKey("ann"));
+        BrokerConnection operator = transaction();
+        operator.conversation(rows(BILLING).get(0).handle()).endWithCleanup();
+        broker.sendOneWay(DIALOG, Send.of(DEFAULT, "later").withKey("ann"));
+        operator.commit();
+        assertThat(receive(BILLING)).containsExactly("later");
+    }
 }
