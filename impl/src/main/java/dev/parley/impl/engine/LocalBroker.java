@@ -26,7 +26,6 @@ import dev.parley.impl.transactions.InDoubtAdmin;
 import dev.parley.impl.transactions.XaBranches;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +51,7 @@ public final class LocalBroker implements Broker {
     private final class StandingSubscription implements Subscription {
         private final Binding binding;
         private final Consumer<QueueReader> starter;
-        private final List<Subscription> inEngines = new ArrayList<>();
+        private @Nullable Subscription inEngine;
 
         StandingSubscription(Binding binding, Consumer<QueueReader> starter) {
             this.binding = binding;
@@ -61,12 +60,14 @@ public final class LocalBroker implements Broker {
 
         @Override
         public void close() {
-            List<Subscription> open;
+            Subscription open;
             synchronized (lifeCycle) {
                 subscriptions.remove(this);
-                open = List.copyOf(inEngines);
+                open = inEngine;
             }
-            open.forEach(Subscription::close);
+            if (open != null) {
+                open.close();
+            }
         }
     }
 
@@ -235,8 +236,7 @@ public final class LocalBroker implements Broker {
         synchronized (lifeCycle) {
             if (subscriptions.contains(subscription)) {
                 if (target == engine) {
-                    subscription.inEngines.clear();
-                    subscription.inEngines.add(attached);
+                    subscription.inEngine = attached;
                 }
                 return;
             }
