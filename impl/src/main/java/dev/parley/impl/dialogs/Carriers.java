@@ -1,13 +1,16 @@
 package dev.parley.impl.dialogs;
 
+import dev.parley.ConversationState;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.OneWay;
 import dev.parley.impl.queues.Origin;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,11 @@ final class Carriers {
     private final Courier courier;
     private final Openings openings;
     private final Map<Lane, Open> open = new HashMap<>();
+
+    /** Failed ones that still hold messages. They take turns, with one part in each critical section. */
+    private final Set<Endpoint> closing = new LinkedHashSet<>();
+
+    private final Alarms.Alarm nextPart = new Alarms.Alarm(this::closePart);
 
     Carriers(Ledger ledger, Courier courier, Openings openings) {
         this.ledger = ledger;
@@ -66,6 +74,12 @@ final class Carriers {
     void attendTo(Endpoint carrier) {
         if (!isUsable(carrier)) {
             leave(carrier);
+            if (carrier.isLive() && carrier.state() == ConversationState.ERROR) {
+                closing.add(carrier);
+            }
+            if (!closing.isEmpty()) {
+                ledger.alarms().set(nextPart, ledger.alarms().now());
+            }
         } else if (carrier.hasHeld()) {
             enter(carrier);
             courier.redirect(carrier);
@@ -75,6 +89,14 @@ final class Carriers {
         } else {
             ledger.alarms().set(enter(carrier).idle(), ledger.alarms().now() + IDLE_MILLIS);
         }
+    }
+
+    private void closePart() {
+        Endpoint carrier = closing.iterator().next();
+        closing.remove(carrier);
+        courier.goOnClosing(carrier);
+        // Has it attended to even if it is gone, for the others' sake.
+        ledger.stirIfOneWay(carrier);
     }
 
     private Open enter(Endpoint carrier) {

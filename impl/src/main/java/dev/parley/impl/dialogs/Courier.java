@@ -21,6 +21,7 @@ import dev.parley.impl.queues.FarSide;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.InboxRoom;
+import dev.parley.impl.queues.Journal;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.LockOwner;
 import dev.parley.impl.queues.Parcel;
@@ -31,8 +32,10 @@ import dev.parley.impl.routing.Lines;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.store.rows.Place;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -63,6 +66,8 @@ public final class Courier {
 
     /** Endpoints whose held messages may be able to go now; the {@link Transmitter} works them off. */
     private final Set<Endpoint> releasable = new LinkedHashSet<>();
+
+    private final Map<Endpoint, String> closingReasons = new HashMap<>();
 
     private long releaseRequests;
     private boolean releaseIsUnattended;
@@ -162,14 +167,34 @@ public final class Courier {
         ledger.remove(endpoint);
     }
 
-    /** Nobody reads a sending carrier's Errors, so what it holds is kept at once, and the next message gets another. */
+    /**
+     * Nobody reads a sending carrier's Errors, so what it holds is kept at once, and the next message gets another. If
+     * that is too much for one batch, it stays behind as failed, and the {@link Carriers} call this again.
+     */
     private void close(Endpoint carrier, String reason) {
-        keepHeld(carrier, reason);
+        keepHeld(carrier, reason, Journal.PART_BYTES);
         ledger.stirIfOneWay(carrier);
+        if (carrier.hasHeld()) {
+            ledger.update(carrier, carrier.progress().failed());
+            lines.withdraw(carrier);
+            closingReasons.put(carrier, reason);
+            return;
+        }
+        closingReasons.remove(carrier);
         if (carrier.identity().remote() != null) {
             sendLast(carrier, endDialog());
         } else {
             ledger.remove(carrier);
+        }
+    }
+
+    /** Goes on closing a carrier that has failed. A restart forgets why it did. */
+    void goOnClosing(Endpoint carrier) {
+        String reason = closingReasons.remove(carrier);
+        if (carrier.isLive() && carrier.state() == ConversationState.ERROR) {
+            close(
+                    carrier,
+                    reason != null ? reason : "Its carrier had failed or been ended while this message was held.");
         }
     }
 
@@ -521,16 +546,24 @@ public final class Courier {
 
     /** Turns held messages into dead letters, but for an EndDialog or the broker's own Error. Returns how many. */
     private int keepHeld(Endpoint sender, String cause) {
+        return keepHeld(sender, cause, Long.MAX_VALUE);
+    }
+
+    private int keepHeld(Endpoint sender, String cause, long mostWeight) {
         String reason = sender.identity().remote() == null || sender.heldNeverArrived ? cause : IN_DOUBT + cause;
         int kept = 0;
-        for (StoredMessage message = sender.first(Slot.HELD); message != null; message = message.next()) {
+        long weight = 0;
+        for (StoredMessage message = sender.first(Slot.HELD);
+                message != null && weight < mostWeight;
+                message = sender.first(Slot.HELD)) {
             MessageKind kind = message.format.kind();
             if (kind == MessageKind.APPLICATION
                     || (kind == MessageKind.ERROR && !sender.identity().owesError())) {
                 deadLetters.keepSent(sender, Parcel.of(message, List.of()), reasonOf(kept++, reason));
             }
+            weight += message.format.envelope().rowWeight();
+            ledger.delete(sender, Slot.HELD, message);
         }
-        ledger.clear(sender, Slot.HELD);
         return kept;
     }
 

@@ -93,7 +93,7 @@ final class Engine {
         Poison poison = new Poison(ledger, courier, events, lock);
         marks = new MarkTable(ledger);
         Outcomes outcomes = new Outcomes(ledger, courier, post, deadLetters, locks, poison, marks, settings);
-        Quota quota = new Quota(ledger, deadLetters, settings);
+        Quota quota = new Quota(ledger, deadLetters, marks, settings);
         ledger.room().judgeBy(() -> quota.hasRoom(true));
         Statements statements = new Statements(ledger, openings, outcomes, quota, ids);
         BodyValidator validator = new BodyValidator();
@@ -199,7 +199,18 @@ final class Engine {
                     housekeeperWakesAt = 0;
                 }
             });
+            keepPaceWithTheStore();
             releaseUnattended();
+        }
+    }
+
+    /** Only a waiting thread writes, so a long run of due work would otherwise pile its batches up on the heap. */
+    private void keepPaceWithTheStore() {
+        long[] ticket = new long[1];
+        lock.runIfRunning(() ->
+                ticket[0] = alarms.nextAt() <= alarms.now() ? ledger.journal().ticket() : 0);
+        if (ticket[0] != 0) {
+            ledger.journal().awaitDurable(ticket[0]);
         }
     }
 

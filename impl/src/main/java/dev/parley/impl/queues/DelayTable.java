@@ -1,6 +1,7 @@
 package dev.parley.impl.queues;
 
 import dev.parley.impl.broker.OneWayIds;
+import dev.parley.impl.catalog.Topic;
 import dev.parley.impl.store.Table;
 import dev.parley.impl.store.rows.ContentRow;
 import dev.parley.impl.store.rows.DelayRow;
@@ -31,6 +32,7 @@ public final class DelayTable {
     private final Alarms alarms;
     private final Bodies bodies;
     private final InboxRoom room;
+    private final Queues queues;
     private final Alarms.Alarm alarm = new Alarms.Alarm(this::ring);
     private final TreeSet<Delay> byNumber = new TreeSet<>(Comparator.comparingLong(delay -> delay.number));
 
@@ -45,7 +47,11 @@ public final class DelayTable {
 
     private long heapBytes;
 
-    DelayTable(Journal journal, Alarms alarms, Bodies bodies, InboxRoom room) {
+    /** What sending those that are due will write. */
+    private long dueWeight;
+
+    DelayTable(Journal journal, Alarms alarms, Bodies bodies, InboxRoom room, Queues queues) {
+        this.queues = queues;
         this.room = room;
         this.journal = journal;
         this.alarms = alarms;
@@ -158,11 +164,24 @@ public final class DelayTable {
     /** One for each ring, so that the engine's bound on alarms in a critical section holds for these too. */
     private void ring() {
         if (room.isLeft()) {
-            due.add(Objects.requireNonNull(armed.pollFirst()));
-            setAlarm();
+            Delay delay = Objects.requireNonNull(armed.pollFirst());
+            dueWeight = (due.isEmpty() ? 0 : dueWeight)
+                    + Objects.requireNonNull(delay.format).envelope().rowWeight() * copiesOf(delay);
+            due.add(delay);
+            // Otherwise deleting those that are due sets it, when the critical section ends.
+            if (dueWeight < Journal.PART_BYTES) {
+                setAlarm();
+            }
         } else {
             alarms.set(alarm, alarms.now() + InboxRoom.RETRY_MILLIS);
         }
+    }
+
+    private int copiesOf(Delay delay) {
+        Topic topic = delay.sender instanceof Origin origin && origin.isTopic()
+                ? queues.lookup().catalog().find(Topic.class, origin.databaseId(), origin.service())
+                : null;
+        return topic == null ? 1 : queues.lookup().subscriptionsTo(topic).size();
     }
 
     private void setAlarm() {

@@ -70,6 +70,11 @@ public record Envelope(@Nullable String key, Map<String, String> headers) {
         return bytes;
     }
 
+    /** What one row that holds it counts for in a batch, without the body. */
+    public long rowWeight() {
+        return 200L + bytes();
+    }
+
     static int bytesOf(@Nullable String text) {
         return text == null ? 0 : STRING_BYTES + 2 * text.length();
     }

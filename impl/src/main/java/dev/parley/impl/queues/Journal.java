@@ -17,6 +17,9 @@ public final class Journal {
     /** Ids are reserved in blocks, so that drawing one rarely writes anything. */
     private static final long ID_BLOCK = 1 << 16;
 
+    /** How much the engine's own work, which no transaction limits, writes before it goes on in another batch. */
+    public static final long PART_BYTES = 4 << 20;
+
     public enum Counter {
         ENDPOINT(1),
         MESSAGE(2),

@@ -67,7 +67,7 @@ public final class Ledger {
         timetable = new Timetable(alarms);
         bodies = new Bodies(journal);
         queues = new Queues(journal);
-        delays = new DelayTable(journal, alarms, bodies, room);
+        delays = new DelayTable(journal, alarms, bodies, room, queues);
         usedKeys = new UsedKeys(journal, alarms);
         oneWayIds = new OneWayIds(ids);
         definitionsLock = new Group(new UUID(0, 0), 0, "the lock on the definitions", queues.ofService(0, ""));

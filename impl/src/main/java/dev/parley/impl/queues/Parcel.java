@@ -79,6 +79,6 @@ public final class Parcel {
 
     /** What it adds to a transaction's size when it goes to this many receivers. */
     public long weight(int copies) {
-        return size + (200L + envelope.bytes()) * copies;
+        return size + envelope.rowWeight() * copies;
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The idempotency keys whose window has not passed. Each is kept as a digest of the key and its scope. */
 public final class UsedKeys {
 
-    private static final int USE_BYTES = 150;
+    public static final int USE_BYTES = 150;
 
     /** The first send under a key. */
     public static final class Use extends RankedHeap.Node {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest marked commit of each remote client, under the engine's lock. */
 public final class MarkTable {
+    /** With its alarm, and its place in the store's index. */
+    private static final long ENTRY_BYTES = 240;
+
     private final class Entry {
         final UUID client;
         final long key;
@@ -52,6 +55,10 @@ public final class MarkTable {
 
     public MarkTable(Ledger ledger) {
         this.ledger = ledger;
+    }
+
+    long heapBytes() {
+        return entries.size() * ENTRY_BYTES;
     }
 
     public void restore(long key, CommitMarkRow row) {

@@ -10,6 +10,7 @@ import dev.parley.impl.dialogs.Post;
 import dev.parley.impl.queues.Bodies;
 import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.Ledger;
@@ -21,6 +22,7 @@ import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.store.rows.OperationRow;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,29 +166,39 @@ sealed interface Operation {
     }
 
     /** The messages that it abandons become dead letters at the commit, and so count towards the transaction's size. */
-    record End(Endpoint endpoint, @Nullable DialogError error, boolean cleanup, int abandoned) implements Operation {
+    record End(Endpoint endpoint, @Nullable DialogError error, boolean cleanup, long abandonedWeight)
+            implements Operation {
 
         End(Endpoint endpoint, @Nullable DialogError error, boolean cleanup) {
-            this(endpoint, error, cleanup, cleanup ? 0 : abandonedBy(endpoint, error));
+            this(endpoint, error, cleanup, cleanup ? 0 : abandonedBy(endpoint, error, Envelope::rowWeight));
         }
 
-        private static int abandonedBy(Endpoint endpoint, @Nullable DialogError error) {
-            boolean keepsHeld = error == null && endpoint.state().canSend();
-            return lengthFrom(endpoint.firstUntaken(Slot.ORDINARY))
-                    + (keepsHeld ? 0 : lengthFrom(endpoint.first(Slot.HELD)));
+        long abandoned() {
+            return abandonedBy(endpoint, error, envelope -> 1);
         }
 
-        private static int lengthFrom(@Nullable StoredMessage first) {
-            int length = 0;
+        private static long abandonedBy(
+                Endpoint endpoint, @Nullable DialogError error, ToLongFunction<Envelope> measure) {
+            // A carrier gives its messages up in parts.
+            boolean keepsHeld = endpoint.identity().isCarrier()
+                    || (error == null && endpoint.state().canSend());
+            return sumFrom(endpoint.firstUntaken(Slot.ORDINARY), measure)
+                    + (keepsHeld ? 0 : sumFrom(endpoint.first(Slot.HELD), measure));
+        }
+
+        static long sumFrom(@Nullable StoredMessage first, ToLongFunction<Envelope> measure) {
+            long sum = 0;
             for (StoredMessage message = first; message != null; message = message.next()) {
-                length += message.format.kind() == MessageKind.APPLICATION ? 1 : 0;
+                sum += message.format.kind() == MessageKind.APPLICATION
+                        ? measure.applyAsLong(message.format.envelope())
+                        : 0;
             }
-            return length;
+            return sum;
         }
 
         @Override
         public long weight() {
-            return 200L * (1 + abandoned);
+            return 200 + abandonedWeight;
         }
 
         @Override

@@ -10,9 +10,11 @@ import dev.parley.impl.dialogs.Courier;
 import dev.parley.impl.dialogs.QueueEvents;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.EngineLock;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Ledger;
 import dev.parley.impl.queues.Progress;
 import dev.parley.impl.queues.QueueState;
+import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +26,7 @@ public final class Poison {
     public static final int FAILURES_TO_POISON = 5;
 
     /** They have to fit one batch. A longer dialog is retried instead, and waits for an operator. */
-    private static final int MOST_DEAD_LETTERS_AT_ONCE = 1_000_000;
+    private static final long MOST_DEAD_LETTER_WEIGHT = 200_000_000;
 
     private static final long FIRST_WAIT_MILLIS = 1_000;
     private static final long LONGEST_WAIT_MILLIS = 300_000;
@@ -98,7 +100,9 @@ public final class Poison {
                                     + LogText.DETAIL + description);
             return;
         }
-        if (givesUp && endpoint.unread() <= MOST_DEAD_LETTERS_AT_ONCE) {
+        if (givesUp
+                && Operation.End.sumFrom(endpoint.first(Slot.ORDINARY), Envelope::rowWeight)
+                        <= MOST_DEAD_LETTER_WEIGHT) {
             String reason = "Its dialog failed " + failures + " times in a row in queue '" + queue.schemaName() + "'.";
             courier.keepUnread(endpoint, reason + LogText.DETAIL + description);
             endpoint.failureRecorded = true;

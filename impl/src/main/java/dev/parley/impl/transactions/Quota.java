@@ -5,7 +5,10 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.queues.DeadLetterBox;
+import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Envelope;
 import dev.parley.impl.queues.Ledger;
+import dev.parley.impl.queues.StoredMessage;
 import java.nio.charset.Charset;
 
 /** Refuses new work before the heap or the disk runs out, while leaving room for the work that drains queues. */
@@ -14,13 +17,15 @@ public final class Quota {
     /** Heap for each, with the store's index. */
     private static final long MESSAGE_BYTES = 68;
 
-    private static final long ENDPOINT_BYTES = 560;
+    static final long ENDPOINT_BYTES = 560;
 
     private final Ledger ledger;
     private final DeadLetterBox deadLetters;
+    private final MarkTable marks;
     private final Settings settings;
 
-    public Quota(Ledger ledger, DeadLetterBox deadLetters, Settings settings) {
+    public Quota(Ledger ledger, DeadLetterBox deadLetters, MarkTable marks, Settings settings) {
+        this.marks = marks;
         this.ledger = ledger;
         this.deadLetters = deadLetters;
         this.settings = settings;
@@ -68,6 +73,7 @@ public final class Quota {
         return ledger.messageCount() * MESSAGE_BYTES
                 + (ledger.endpoints().size() + ledger.room().promised) * ENDPOINT_BYTES
                 + deadLetters.heapBytes()
+                + marks.heapBytes()
                 + ledger.patternBytes();
     }
 
@@ -85,6 +91,27 @@ public final class Quota {
         return usedBytes() < (drains ? quota + quota / 10 : quota);
     }
 
+    /**
+     * However far past its quota the backlog is, a message may be answered or passed on, or nothing would drain. But one
+     * that takes more heap than what was received is refused a quarter past the quota, before the heap runs out.
+     *
+     * @param extraBytes the heap that all the copies take beyond that of plain messages on a dialog
+     */
+    void checkRoomToSend(Transaction transaction, int copies, long extraBytes) {
+        boolean grows = extraBytes > Math.max(0, transaction.drainedExtraBytes);
+        if (copies > transaction.drained || (grows && usedBytes() - limitBytes() >= limitBytes() / 4)) {
+            checkRoom(transaction);
+        }
+    }
+
+    /** What receiving a message frees, as {@link #checkRoomToSend} counts it. */
+    static long extraBytesOf(Endpoint receiver, StoredMessage message) {
+        Envelope envelope = message.format.envelope();
+        return receiver.identity().isInbox()
+                ? ENDPOINT_BYTES + envelope.withKey(receiver.identity().key()).bytes()
+                : envelope.bytes();
+    }
+
     /** For statements that add to the backlog. */
     void checkRoom(Transaction transaction) {
         long quota = settings.backlogMemoryBytes();
@@ -95,8 +122,8 @@ public final class Quota {
                             + " messages, "
                             + ledger.endpoints().size() + " dialog endpoints and "
                             + deadLetters.letters().size()
-                            + " dead letters, and " + ledger.patternBytes()
-                            + " bytes of delays, group states, keys and headers. Drain the queues, end leaked dialogs, or give the broker more heap.");
+                            + " dead letters, and " + (ledger.patternBytes() + marks.heapBytes())
+                            + " bytes of delays, group states, keys, headers and commit marks. Drain the queues, end leaked dialogs, or give the broker more heap.");
         }
         if (!transaction.hasReceived && ledger.journal().isNearlyFull()) {
             throw new BrokerException(

@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
 import dev.parley.impl.broker.Settings;
+import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Queue;
 import dev.parley.impl.catalog.Service;
 import dev.parley.impl.queues.Endpoint;
@@ -54,22 +55,24 @@ public final class Receiver {
     Haul receive(Transaction transaction, @Nullable String database, Receive receive) {
         Haul haul = new Haul(receive.limit(), maxBytes);
         Wait wait = new Wait(receive.timeout());
+        NamedQueue named = new NamedQueue(transaction, database, receive.queue());
         if (receive.conversation().isPresent() || receive.group().isPresent()) {
-            receiveWhere(transaction, database, receive, wait, haul);
+            receiveWhere(transaction, named, receive, wait, haul);
         } else {
-            Group group = lockNext(transaction, database, receive.queue(), wait);
+            Group group = lockNext(transaction, named, wait);
             if (group != null) {
                 drain(transaction, group, haul);
             }
         }
-        QueueState queue = queueOf(transaction, database, receive.queue());
+        QueueState queue = named.state();
         queue.receives++;
         queue.stir();
         return haul;
     }
 
     Optional<UUID> lockNextGroup(Transaction transaction, @Nullable String database, String queue, Duration timeout) {
-        return Optional.ofNullable(lockNext(transaction, database, queue, new Wait(timeout)))
+        return Optional.ofNullable(
+                        lockNext(transaction, new NamedQueue(transaction, database, queue), new Wait(timeout)))
                 .map(group -> group.id);
     }
 
@@ -107,9 +110,9 @@ public final class Receiver {
     }
 
     /** RCV-2, RCV-5 and RCV-9. */
-    private @Nullable Group lockNext(Transaction transaction, @Nullable String database, String name, Wait wait) {
+    private @Nullable Group lockNext(Transaction transaction, NamedQueue named, Wait wait) {
         while (true) {
-            QueueState queue = enabledQueue(transaction, database, name);
+            QueueState queue = named.enabled();
             RankedHeap<Group> own = transaction.ownReady(queue);
             if (own != null && own.firstRank() < queue.ready().firstRank()) {
                 return own.first();
@@ -130,12 +133,11 @@ public final class Receiver {
     }
 
     /** RCV-6, RCV-9, RCV-10 and LCK-3. */
-    private void receiveWhere(
-            Transaction transaction, @Nullable String database, Receive receive, Wait wait, Haul haul) {
+    private void receiveWhere(Transaction transaction, NamedQueue named, Receive receive, Wait wait, Haul haul) {
         UUID handle = receive.conversation().orElse(null);
         boolean wasHere = false;
         while (true) {
-            QueueState queue = enabledQueue(transaction, database, receive.queue());
+            QueueState queue = named.enabled();
             Endpoint endpoint = handle == null ? null : openEndpoint(transaction, handle);
             UUID groupId =
                     endpoint != null ? endpoint.group().id : receive.group().orElseThrow();
@@ -219,6 +221,7 @@ public final class Receiver {
                 message = endpoint.peek(order)) {
             endpoint.take(message);
             messages.add(message);
+            transaction.drainedExtraBytes += Quota.extraBytesOf(endpoint, message);
             haul.count(message.bodySize
                     + MESSAGE_OVERHEAD_BYTES
                     + message.format.envelope().bytes());
@@ -288,18 +291,40 @@ public final class Receiver {
         transaction.checkActive();
     }
 
-    private QueueState enabledQueue(Transaction transaction, @Nullable String database, String name) {
-        Queue queue = statements.lookup(transaction).queue(database, name);
-        if (!queue.enabled()) {
-            throw new BrokerException(
-                    ErrorNumbers.QUEUE_DISABLED,
-                    "The queue '" + queue.schemaName() + "' is disabled. Use ALTER QUEUE ... WITH STATUS = ON.");
-        }
-        return ledger.queues().of(queue);
-    }
+    /** The queue that a statement names. It is resolved again only if the definitions change while the statement waits. */
+    private final class NamedQueue {
+        private final Transaction transaction;
+        private final @Nullable String database;
+        private final String name;
+        private Lookup lookup;
+        private Queue queue;
 
-    private QueueState queueOf(Transaction transaction, @Nullable String database, String name) {
-        return ledger.queues().of(statements.lookup(transaction).queue(database, name));
+        NamedQueue(Transaction transaction, @Nullable String database, String name) {
+            this.transaction = transaction;
+            this.database = database;
+            this.name = name;
+            lookup = statements.lookup(transaction);
+            queue = lookup.queue(database, name);
+        }
+
+        QueueState state() {
+            Lookup current = statements.lookup(transaction);
+            if (current != lookup) {
+                queue = current.queue(database, name);
+                lookup = current;
+            }
+            return ledger.queues().of(queue);
+        }
+
+        QueueState enabled() {
+            QueueState state = state();
+            if (!queue.enabled()) {
+                throw new BrokerException(
+                        ErrorNumbers.QUEUE_DISABLED,
+                        "The queue '" + queue.schemaName() + "' is disabled. Use ALTER QUEUE ... WITH STATUS = ON.");
+            }
+            return state;
+        }
     }
 
     /** A caller's timeout, by the machine's time and not the engine's clock. */

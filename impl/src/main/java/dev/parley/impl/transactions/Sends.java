@@ -146,10 +146,9 @@ public final class Sends {
                 return new Sent(true, Optional.ofNullable(first.delayId));
             }
         }
-        // However far past its quota the backlog is, a message may be passed on, or nothing would drain.
-        if (Math.max(1, copies) > transaction.drained) {
-            quota.checkRoom(transaction);
-        }
+        long eachCopy = parcel.envelope.bytes() + (sender == null || isDelayed(message) ? Quota.ENDPOINT_BYTES : 0);
+        long extraBytes = eachCopy * Math.max(1, copies) + (digest == null ? 0 : UsedKeys.USE_BYTES);
+        quota.checkRoomToSend(transaction, Math.max(1, copies), extraBytes);
         quota.checkSize(transaction, parcel.weight(Math.max(1, copies)));
         UUID delayId = null;
         if (isDelayed(message)) {
@@ -164,6 +163,7 @@ public final class Sends {
                             : new Operation.Send(List.of(sender), parcel));
         }
         transaction.drained -= copies;
+        transaction.drainedExtraBytes -= extraBytes;
         if (digest != null) {
             statements.add(
                     transaction,

@@ -125,10 +125,8 @@ public final class Statements {
         if (handles.size() > 1 && new HashSet<>(handles).size() < handles.size()) {
             throw new BrokerException(ErrorNumbers.ILLEGAL_USE, "A SEND may name each conversation only once.");
         }
-        // However far past its quota the backlog is, a message may be answered, or nothing would drain.
-        if (handles.size() > transaction.drained) {
-            quota.checkRoom(transaction);
-        }
+        long extraBytes = (long) parcel.envelope.bytes() * handles.size();
+        quota.checkRoomToSend(transaction, handles.size(), extraBytes);
         List<Endpoint> senders = new ArrayList<>(handles.size());
         for (UUID handle : handles) {
             Endpoint sender = lockOpen(transaction, handle);
@@ -139,6 +137,7 @@ public final class Statements {
         quota.checkSize(transaction, send.weight());
         add(transaction, send);
         transaction.drained -= senders.size();
+        transaction.drainedExtraBytes -= extraBytes;
     }
 
     /** SND-2, VAL-7 and OFF-3. */
@@ -224,7 +223,7 @@ public final class Statements {
                 && endpoint.identity().initiator();
         Operation.End end =
                 new Operation.End(carrier && endpoint != null ? endpoint : lockOpen(transaction, handle), error, false);
-        if (end.abandoned() > 0 && !quota.fits(transaction, end.weight())) {
+        if (end.abandonedWeight() > 0 && !quota.fits(transaction, end.weight())) {
             throw new BrokerException(
                     ErrorNumbers.TRANSACTION_TOO_LARGE,
                     "Ending conversation " + handle + " would turn " + end.abandoned()

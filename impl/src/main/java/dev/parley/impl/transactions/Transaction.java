@@ -82,6 +82,9 @@ public final class Transaction implements LockOwner {
     /** Messages received less messages sent. While that is not negative, its commit does not grow the backlog. */
     long drained;
 
+    /** The same in bytes of heap, beyond those of plain messages on a dialog. */
+    long drainedExtraBytes;
+
     boolean waitingForMessages;
     boolean released;
 

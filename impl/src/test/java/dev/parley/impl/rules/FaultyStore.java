@@ -1,8 +1,10 @@
 package dev.parley.impl.rules;
 
+import com.google.protobuf.MessageLite;
 import dev.parley.impl.simulation.ForwardingStore;
 import dev.parley.impl.store.Store;
 import dev.parley.impl.store.StoreFailure;
+import dev.parley.impl.store.Table;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -14,6 +16,12 @@ final class FaultyStore extends ForwardingStore {
 
     private final AtomicLong bodiesPut = new AtomicLong();
 
+    private long batchBytes;
+    private volatile long largestBatch;
+    private final AtomicLong unawaitedBytes = new AtomicLong();
+    private final AtomicLong mostUnawaited = new AtomicLong();
+    private final AtomicLong deadLettersPut = new AtomicLong();
+
     FaultyStore(Store store) {
         super(store);
     }
@@ -23,6 +31,7 @@ final class FaultyStore extends ForwardingStore {
         if (failing) {
             throw new StoreFailure("The disk has failed", null);
         }
+        unawaitedBytes.set(0);
         super.awaitDurable(ticket);
     }
 
@@ -39,5 +48,34 @@ final class FaultyStore extends ForwardingStore {
 
     long bodiesPut() {
         return bodiesPut.get();
+    }
+
+    @Override
+    public void put(Table table, long key, MessageLite row) {
+        batchBytes += row.getSerializedSize();
+        mostUnawaited.accumulateAndGet(unawaitedBytes.addAndGet(row.getSerializedSize()), Math::max);
+        deadLettersPut.addAndGet(table == Table.DEAD_LETTERS ? 1 : 0);
+        super.put(table, key, row);
+    }
+
+    @Override
+    public long seal() {
+        largestBatch = Math.max(largestBatch, batchBytes);
+        batchBytes = 0;
+        return super.seal();
+    }
+
+    /** The bytes of its rows. */
+    long largestBatch() {
+        return largestBatch;
+    }
+
+    /** The most bytes of rows that were put while nobody waited for the disk. */
+    long mostUnawaited() {
+        return mostUnawaited.get();
+    }
+
+    long deadLettersPut() {
+        return deadLettersPut.get();
     }
 }

@@ -10,6 +10,9 @@ import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
 import dev.parley.Send;
 import dev.parley.admin.Totals;
+import dev.parley.impl.broker.CommitMark;
+import dev.parley.impl.broker.CommitMarks;
+import dev.parley.impl.broker.LocalWork;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -140,6 +143,51 @@ class PatternLimitsTest extends BrokerFixture {
         turnOn(BILLING);
 
         assertTheyComeInParts();
+    }
+
+    @Test
+    void commitMarksCountUntilTheyExpire() {
+        assertThat(fill(number -> {
+                    LocalWork work = engine.begin();
+                    work.markCommit(new CommitMark(UUID.randomUUID(), 1));
+                    work.endWithCleanup(work.beginDialog(null, DIALOG));
+                    work.commit();
+                }))
+                .isBetween(50, 200);
+        advance(CommitMarks.RETENTION);
+        begin("room again");
+    }
+
+    @Test
+    void passingAMessageOnCannotPileUpIdempotencyKeys() {
+        broker.sendOneWay(DIALOG, EMPTY);
+        assertThat(fill(number -> passOn(EMPTY.once("r" + number)))).isBetween(100, 200);
+        passOn(EMPTY);
+    }
+
+    @Test
+    void passingMessagesOnCannotPileUpHeaders() {
+        Send bulky = EMPTY.withKey("ann").withHeader("h", "v".repeat(2_000));
+        IntStream.range(0, 20).forEach(number -> broker.sendOneWay(DIALOG, EMPTY));
+        assertThat(fill(number -> passOn(bulky))).isBetween(2, 10);
+    }
+
+    @Test
+    void aMessageIsPassedOnWithItsOwnKeyAndHeadersHoweverFullTheBrokerIs() {
+        Send bulky = EMPTY.withKey("ann").withHeader("h", "v".repeat(2_000));
+        broker.sendOneWay(DIALOG, bulky);
+        limits.backlogMemoryBytes = 1;
+        restart();
+        passOn(bulky);
+        assertThat(rows(BILLING)).hasSize(1);
+    }
+
+    private void passOn(Send message) {
+        try (BrokerConnection tx = transaction()) {
+            assertThat(tx.receive(Receive.from(BILLING).top(1))).hasSize(1);
+            tx.sendOneWay(DIALOG, message);
+            tx.commit();
+        }
     }
 
     private void sendInBulk(Send message) {

@@ -215,6 +215,28 @@ class OneWayRoutesTest extends OnAFleet {
     }
 
     @Test
+    void aLongCarrierThatIsEndedWithAPieceInFlightLosesNothingAndGoes() {
+        post(text("opens").withKey("ann"));
+        fleet.flow();
+        south.receive("billing");
+        north.commit(work -> IntStream.range(0, 300)
+                .forEach(number -> work.sendOneWay(
+                        null, DIALOG, text("" + number).withKey("ann").withHeader("h", "v".repeat(16_000)))));
+        Fleet.Connection connection = fleet.between(north, south);
+        assertThat(connection.ship()).isTrue();
+        north.end(north.onlyHandle());
+        assertThat(north.held()).isNotEmpty();
+        post(text("later").withKey("ann"));
+        fleet.settle();
+        List<String> arrived = south.receive("billing");
+        assertThat(arrived).doesNotHaveDuplicates().endsWith("later");
+        assertThat(Stream.concat(arrived.stream(), north.dead().stream()).distinct())
+                .hasSize(301);
+        assertThat(north.endpoints()).isEmpty();
+        assertThat(south.endpoints()).isEmpty();
+    }
+
+    @Test
     void eachCommitLeavesOnceItsOwnResourcesHaveCompletedThoughOthersOverlap() throws XAException {
         List<Runnable> completions =
                 List.of(commitAheadOfOtherResources(DIALOG, "first"), commitAheadOfOtherResources(DIALOG, "second"));
