@@ -33,8 +33,10 @@ public final class Answers {
     private final Courier courier;
     private final Post post;
     private final DeadLetterBox deadLetters;
+    private final long maxTransactionBytes;
 
-    public Answers(Ledger ledger, Courier courier, Post post, DeadLetterBox deadLetters) {
+    public Answers(Ledger ledger, Courier courier, Post post, DeadLetterBox deadLetters, long maxTransactionBytes) {
+        this.maxTransactionBytes = maxTransactionBytes;
         this.post = post;
         this.ledger = ledger;
         this.courier = courier;
@@ -126,11 +128,20 @@ public final class Answers {
         // These two are about one message, which the far instance could not even keep as a dead letter.
         if (sender.identity().isCarrier()
                 && (error.code() == -ErrorNumbers.BODY_TOO_LARGE || error.code() == -ErrorNumbers.ILLEGAL_USE)
-                && sender.state().canSend()) {
+                && sender.state().canSend()
+                && fitsOneBatch(sender)) {
             post.reroute(sender);
         } else {
             giveUp(sender, error, farSideExists);
         }
+    }
+
+    private boolean fitsOneBatch(Endpoint carrier) {
+        long weight = 0;
+        for (StoredMessage message = carrier.first(Slot.HELD); message != null; message = message.next()) {
+            weight += message.format.envelope().rowWeight();
+        }
+        return weight <= maxTransactionBytes;
     }
 
     private void unknown(Asked asked, StoredMessage first) {

@@ -117,7 +117,7 @@ final class Engine {
                 lines,
                 courier,
                 new Incoming(ledger, courier, openings, lines, deadLetters),
-                new Answers(ledger, courier, post, deadLetters),
+                new Answers(ledger, courier, post, deadLetters, settings.maxTransactionBytes()),
                 validator,
                 quota,
                 settings.maxBodyBytes()));

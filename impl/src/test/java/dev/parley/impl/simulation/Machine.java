@@ -24,6 +24,7 @@ final class Machine {
     final SimulatedDisk disk;
     long now = START;
     int maxBodyBytes = 1 << 20;
+    long maxTransactionBytes = 256L << 20;
     /** Wraps each store that is opened. */
     UnaryOperator<Store> storeWrapper = store -> store;
 
@@ -90,7 +91,7 @@ final class Machine {
                 Duration.ofDays(3650),
                 8,
                 maxBodyBytes,
-                256L << 20,
+                maxTransactionBytes,
                 PLENTY);
     }
 

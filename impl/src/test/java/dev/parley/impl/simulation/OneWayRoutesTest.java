@@ -167,6 +167,22 @@ class OneWayRoutesTest extends OnAFleet {
     }
 
     @Test
+    void whatWaitsBehindABodyOverTheFarLimitIsKeptIfOneBatchCannotMoveIt() {
+        north.machine.maxBodyBytes *= 2;
+        north.machine.maxTransactionBytes = north.machine.maxBodyBytes;
+        fleet.crash(north);
+        post(text("x".repeat(south.machine.maxBodyBytes + 1)).withKey("ann"));
+        IntStream.range(0, 200)
+                .forEach(number -> post(text("behind").withKey("ann").withHeader("h", "v".repeat(16_000))));
+        fleet.settle();
+        assertThat(north.dead().size()).isEqualTo(201);
+        post(text("later").withKey("ann"));
+        fleet.settle();
+        assertThat(south.receive("billing")).containsExactly("later");
+        assertNothingIsLeft();
+    }
+
+    @Test
     void aRevokedPermissionStopsADialogThatIsOpen() {
         post(text("allowed"));
         fleet.flow();
