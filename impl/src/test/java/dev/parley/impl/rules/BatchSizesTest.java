@@ -14,10 +14,10 @@ import org.junit.jupiter.api.Test;
 /** A store stops at a batch of 1 GiB, so what many commits have piled up must not be written again in one. */
 class BatchSizesTest extends BrokerFixture {
     private static final Send BULKY = Send.of(DEFAULT, "x").withHeader("h", "v".repeat(16_000));
-    private static final int COUNT = 500;
+    private static final int COUNT = 1_500;
 
-    /** Less than the headers of all the messages. */
-    private static final long SMALL_BATCH = 16_000L * COUNT / 2;
+    /** A sixth of the headers of all the messages. */
+    private static final long SMALL_BATCH = 4_000_000;
 
     @Test
     void delayedPublishesThatAreDueTogetherGoInParts() {
