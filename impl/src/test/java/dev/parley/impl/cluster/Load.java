@@ -8,6 +8,8 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
 import dev.parley.TransactionRolledBackException;
+import dev.parley.admin.MessagePreview;
+import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
 import dev.parley.embedded.EmbeddedBroker;
 import java.util.ArrayList;
@@ -92,12 +94,11 @@ final class Load implements AutoCloseable {
         for (Future<?> sender : senders) {
             sender.get();
         }
-        await().atMost(Cluster.PATIENCE)
-                .until(() -> first.administration()
-                        .monitoring()
-                        .browse("Orders", PageRequest.first(1))
-                        .rows()
-                        .isEmpty());
+        await().atMost(Cluster.PATIENCE).until(() -> {
+            Page<MessagePreview> oldest = first.administration().monitoring().browse("Orders", PageRequest.first(1));
+            // A page leaves out a message that was received as it was read, and so can be empty with more to come.
+            return oldest.rows().isEmpty() && oldest.next().isEmpty();
+        });
         try (BrokerConnection connection = first.connect()) {
             sent.forEach((handle, count) -> assertThat(connection.receive(
                             Receive.from("Replies").ofConversation(handle).top(Integer.MAX_VALUE)))
