@@ -49,6 +49,20 @@
       <type>pom</type>
       <scope>provided</scope>
     </dependency>
+    <!-- The console mode runs this jar, and deploys the console that lies beside it. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Starts PostgreSQL. -->
     <dependency>
       <groupId>dev.parley</groupId>

@@ -17,6 +17,8 @@ import picocli.CommandLine.Mixin;
             LoadedCommand.class,
             BacklogCommand.class,
             WideCommand.class,
+            PatternsCommand.class,
+            ConsoleCommand.class,
             RouteCommand.class,
             FailoverCommand.class,
             SteadyCommand.class,

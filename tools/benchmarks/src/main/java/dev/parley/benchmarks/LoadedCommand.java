@@ -28,7 +28,8 @@ final class LoadedCommand extends Mode {
     private static final int HEAP_GIBIBYTES = 4;
 
     @Option(names = "--loads", split = ",", paramLabel = "LOAD", description = "Of: ${COMPLETION-CANDIDATES}.")
-    private List<Ballast.Kind> loads = new ArrayList<>(List.of(Ballast.Kind.values()));
+    private List<Ballast.Kind> loads = new ArrayList<>(
+            List.of(Ballast.Kind.DIALOGS, Ballast.Kind.TIMERS, Ballast.Kind.QUEUES, Ballast.Kind.LOCKED_HEAD));
 
     @Option(
             names = "--idle-seconds",
@@ -44,19 +45,7 @@ final class LoadedCommand extends Mode {
         trials.addAll(options.trials(Workload.RECEIVE, traffic, "", 1, 32));
         trials.addAll(options.trials(Workload.RECEIVE_BATCH, traffic, "", 8));
         trials.addAll(options.trials(Workload.NEXT_GROUP, traffic, "", 1));
-        List<Entrant> entrants = Stream.concat(Stream.of(Ballast.Kind.EMPTY), loads.stream())
-                .distinct()
-                .map(kind -> new Entrant(
-                        name(ballast(kind, options)),
-                        Contender.PARLEY,
-                        Arena.EMBEDDED,
-                        ballast(kind, options),
-                        HEAP_GIBIBYTES,
-                        options.jvmOptions(Contender.PARLEY.toString(), kind.toString())))
-                .toList();
-
-        List<Figure> figures = new ArrayList<>();
-        options.play(entrants, trials, result -> figures.addAll(figures(result, entrants)));
+        List<Figure> figures = besideEmpty(loads, trials, options);
         if (idleSeconds > 0 && options.everything()) {
             try (Scratch scratch = options.scratch()) {
                 int timers = ballast(Ballast.Kind.TIMERS, options).count();
@@ -68,6 +57,29 @@ final class LoadedCommand extends Mode {
         return figures;
     }
 
+    /** Each load in a JVM of its own, as a ratio to an empty broker. */
+    static List<Figure> besideEmpty(List<Ballast.Kind> loads, List<Trial> trials, Options options)
+            throws IOException, InterruptedException {
+        List<Entrant> entrants = Stream.concat(Stream.of(Ballast.Kind.EMPTY), loads.stream())
+                .distinct()
+                .map(kind -> entrant(kind, Arena.EMBEDDED, options))
+                .toList();
+        List<Figure> figures = new ArrayList<>();
+        options.play(entrants, trials, result -> figures.addAll(figures(result, entrants)));
+        return figures;
+    }
+
+    static Entrant entrant(Ballast.Kind kind, Arena arena, Options options) {
+        Ballast ballast = ballast(kind, options);
+        return new Entrant(
+                name(ballast),
+                Contender.PARLEY,
+                arena,
+                ballast,
+                HEAP_GIBIBYTES,
+                options.jvmOptions(Contender.PARLEY.toString(), kind.toString()));
+    }
+
     private static String name(Ballast ballast) {
         return ballast.kind() + (ballast.count() == 0 ? "" : String.format(Locale.ROOT, " (%,d)", ballast.count()));
     }
@@ -77,7 +89,8 @@ final class LoadedCommand extends Mode {
                 kind,
                 switch (kind) {
                     case EMPTY -> 0;
-                    case DIALOGS, LOCKED_HEAD -> options.scaled(1_000_000, 1);
+                    case DIALOGS, LOCKED_HEAD, DELAYS -> options.scaled(1_000_000, 1);
+                    case BACKLOG -> options.scaled(1_000_000, 100);
                     case TIMERS -> options.scaled(100_000, 1);
                     case QUEUES -> options.scaled(1_000, 1);
                 });

@@ -3,11 +3,14 @@ package dev.parley.benchmarks;
 import dev.parley.benchmarks.harness.Entrant;
 import dev.parley.benchmarks.harness.Result;
 import dev.parley.benchmarks.harness.Score;
+import dev.parley.benchmarks.harness.Series;
 import dev.parley.benchmarks.harness.Trial;
 import dev.parley.benchmarks.study.Figure;
 import dev.parley.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,15 @@ abstract class Mode implements Callable<Integer> {
         return result.scores().entrySet().stream()
                 .map(score -> figure(result.trial() + ": " + score.getKey(), result.trial(), score.getValue(), first))
                 .toList();
+    }
+
+    /** A figure for each variant, with its ratio to the first. */
+    static List<Figure> figures(Map<Series.Turn, Score> scores) {
+        Score first = scores.values().iterator().next();
+        List<Figure> figures = new ArrayList<>();
+        scores.forEach(
+                (turn, score) -> figures.add(figure(turn.trial() + ": " + turn.name(), turn.trial(), score, first)));
+        return figures;
     }
 
     static Figure figure(String name, Trial trial, Score score, @Nullable Score plain) {

@@ -100,7 +100,7 @@ final class Options {
             paramLabel = "FACTOR",
             scope = INHERIT,
             description =
-                    "Multiplies the sizes of the loaded, backlog and failover modes, and the largest body of the wide mode.")
+                    "Multiplies the sizes of the loaded, patterns, console, backlog and failover modes, and the largest body of the wide mode.")
     private double scale = 1;
 
     @Option(
@@ -228,9 +228,7 @@ final class Options {
 
     void play(List<Entrant> entrants, List<Trial> trials, Consumer<Result> results)
             throws IOException, InterruptedException {
-        require(!trials.isEmpty(), "This mode has none of the workloads " + only);
-        require(repeats >= 0 && warmUp >= 0, "--repeats and --warm-up must not be negative");
-        Tournament tournament = new Tournament(rounds(), seconds, warmUp, repeats, recordings);
+        Tournament tournament = tournament(trials);
         try (Scratch scratch = scratch()) {
             tournament.run(entrants, trials, scratch, result -> {
                 if (entrants.stream()
@@ -241,6 +239,12 @@ final class Options {
                 results.accept(result);
             });
         }
+    }
+
+    Tournament tournament(List<Trial> trials) {
+        require(!trials.isEmpty(), "This mode has none of the workloads " + only);
+        require(repeats >= 0 && warmUp >= 0, "--repeats and --warm-up must not be negative");
+        return new Tournament(rounds(), seconds, warmUp, repeats, recordings);
     }
 
     /** Notes a failure that the run outlives, but that its exit status has to show. */

@@ -78,7 +78,7 @@ final class WideCommand extends Mode {
         variants.put("schema-valid XML", plain.with(Traffic.Content.VALID_XML));
         variants.put("mixed priorities", plain.with(Traffic.Shape.MIXED_PRIORITIES));
         variants.put("one hot dialog", plain.onDialogs(1));
-        variants.put("a dialog each", plain.with(Traffic.Shape.ONE_WAY));
+        variants.put("a dialog each", plain.with(Traffic.Shape.DIALOG_EACH));
         int largeKibibytes = options.scaled(1024, 1);
 
         List<Trial> trials = new ArrayList<>();

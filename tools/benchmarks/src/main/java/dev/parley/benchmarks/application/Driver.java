@@ -7,8 +7,9 @@ import dev.parley.benchmarks.contender.Subjects;
 import dev.parley.benchmarks.contender.WorkerLoop;
 import dev.parley.benchmarks.process.Database;
 import dev.parley.benchmarks.workload.Cell;
+import dev.parley.benchmarks.workload.CellRun;
+import dev.parley.benchmarks.workload.Flow;
 import dev.parley.benchmarks.workload.Subject;
-import java.util.Objects;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +32,19 @@ public class Driver {
             WorkerLoop.serve(
                     this::open,
                     Cell.class,
-                    (subject, cell) -> Deliveries.measure(subject, cell, Objects.requireNonNull(database)));
+                    (subject, cell) -> database == null
+                            ? CellRun.measure(subject, cell, Flow.PATIENCE)
+                            : Deliveries.measure(subject, cell, database));
         } catch (Exception e) {
             throw new IllegalStateException(e.toString(), e);
         }
     }
 
     private Subject open(Setup setup) throws Exception {
-        database = setup.requireDatabase();
-        database.execute(Deliveries.TABLE);
+        database = setup.database();
+        if (database != null) {
+            database.execute(Deliveries.TABLE);
+        }
         Subject subject = switch (setup.contender()) {
             case PARLEY -> new ParleySubject(setup, ParleyBrokers.of(lookUp(FACTORY)));
             case NULL_ADAPTER -> new NullSubject(setup);

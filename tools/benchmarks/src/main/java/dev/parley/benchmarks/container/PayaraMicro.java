@@ -7,6 +7,7 @@ import dev.parley.benchmarks.process.Database;
 import dev.parley.benchmarks.process.Launch;
 import dev.parley.benchmarks.process.Programs;
 import dev.parley.benchmarks.process.Wire;
+import dev.parley.benchmarks.workload.Arena;
 import dev.parley.benchmarks.workload.Cell;
 import dev.parley.testing.Commands;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,6 +27,9 @@ public final class PayaraMicro {
     private static final String SERVER = "set configs.config.server-config.";
     private static final String ADAPTER = "broker";
     private static final int DEFAULT_POOL_SIZE = 32;
+    /** More than the most threads of a cell, each of which keeps a connection. */
+    private static final int CLIENT_POOL_SIZE = 512;
+
     private static final int ERRORS_SHOWN = 20;
 
     private PayaraMicro() {}
@@ -39,8 +42,7 @@ public final class PayaraMicro {
     public static Launch prepare(Setup setup, Map<String, Integer> batchByQueue, int heapGibibytes) throws IOException {
         Path directory = setup.path();
         Adapter adapter = Adapter.of(setup.contender());
-        int poolSize =
-                Math.max(DEFAULT_POOL_SIZE, Collections.max(setup.beanQueues().values()));
+        int poolSize = setup.beanQueues().values().stream().reduce(DEFAULT_POOL_SIZE, Math::max);
         Path preBoot = Files.write(
                 directory.resolve("pre-boot.txt"),
                 List.of(
@@ -49,17 +51,30 @@ public final class PayaraMicro {
                         SERVER + "transaction-service.automatic-recovery=true",
                         SERVER + "transaction-service.tx-log-dir=" + directory.resolve("transactions"),
                         SERVER + "mdb-container.max-pool-size=" + poolSize));
-        Path postBoot = Files.write(directory.resolve("post-boot.txt"), resources(setup, adapter, poolSize));
+        int port = Commands.freePort();
         List<String> options = new ArrayList<>(setup.jvmOptions());
+        List<String> commands = resources(setup, adapter, setup.arena() == Arena.CONSOLE ? CLIENT_POOL_SIZE : poolSize);
+        if (setup.arena() == Arena.CONSOLE) {
+            commands.addAll(ConsoleSite.prepare(directory, port));
+            options.add("-Dparley.console.factory=" + Driver.FACTORY);
+        }
+        Path postBoot = Files.write(directory.resolve("post-boot.txt"), commands);
         options.add("-Djava.io.tmpdir=" + directory);
         List<String> program = Stream.of(
-                        "-jar", packaged("payara-micro.jar"),
-                        "--nohazelcast", "--disablephonehome",
-                        "--port", Commands.freePort(),
-                        "--addlibs", Archive.home(org.postgresql.Driver.class),
-                        "--prebootcommandfile", preBoot,
-                        "--postbootcommandfile", postBoot,
-                        "--deploy", application(setup, adapter, batchByQueue))
+                        "-jar",
+                        packaged("payara-micro.jar"),
+                        "--nohazelcast",
+                        "--disablephonehome",
+                        "--port",
+                        port,
+                        "--addlibs",
+                        Archive.home(org.postgresql.Driver.class),
+                        "--prebootcommandfile",
+                        preBoot,
+                        "--postbootcommandfile",
+                        postBoot,
+                        "--deploy",
+                        application(setup, adapter, batchByQueue))
                 .map(Object::toString)
                 .toList();
         return new Launch(
@@ -88,19 +103,21 @@ public final class PayaraMicro {
     }
 
     private static List<String> resources(Setup setup, Adapter adapter, int poolSize) throws IOException {
-        Database database = setup.requireDatabase();
+        Database database = setup.database();
         List<String> commands = new ArrayList<>();
-        commands.add("create-jdbc-connection-pool --datasourceclassname org.postgresql.xa.PGXADataSource"
-                + " --restype javax.sql.XADataSource --maxpoolsize " + poolSize
-                + property(Map.of(
-                        "url",
-                        database.url() + "?reWriteBatchedInserts=true",
-                        "user",
-                        database.user(),
-                        "password",
-                        database.password()))
-                + " rows");
-        commands.add("create-jdbc-resource --connectionpoolid rows " + Driver.DATA_SOURCE);
+        if (database != null) {
+            commands.add("create-jdbc-connection-pool --datasourceclassname org.postgresql.xa.PGXADataSource"
+                    + " --restype javax.sql.XADataSource --maxpoolsize " + poolSize
+                    + property(Map.of(
+                            "url",
+                            database.url() + "?reWriteBatchedInserts=true",
+                            "user",
+                            database.user(),
+                            "password",
+                            database.password()))
+                    + " rows");
+            commands.add("create-jdbc-resource --connectionpoolid rows " + Driver.DATA_SOURCE);
+        }
         commands.add("create-resource-adapter-config" + property(adapter.properties(setup)) + " " + ADAPTER);
         commands.add("deploy --name " + ADAPTER + " " + adapter.archive(setup));
         adapter.factory().ifPresent(factory -> {

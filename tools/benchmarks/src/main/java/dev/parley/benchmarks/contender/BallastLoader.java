@@ -10,6 +10,7 @@ import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.Message;
 import dev.parley.Receive;
+import dev.parley.Send;
 import dev.parley.benchmarks.workload.CheckFailedException;
 import dev.parley.benchmarks.workload.Flow;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 /** Puts ballast into a broker. The connection must stay open afterwards, since it may hold a lock. */
 final class BallastLoader {
     private static final int PER_TRANSACTION = 1_000;
+    private static final int PER_DIALOG = 10;
     private static final Body BODY = Body.of("ballast ".repeat(128));
 
     private final BrokerConnection connection;
@@ -58,6 +60,15 @@ final class BallastLoader {
                                         .onContract(DIALOG.contract()))
                                 .send(BYTES, BODY));
             case LOCKED_HEAD -> lockHugeGroup(count);
+            case DELAYS ->
+                inTransactions(
+                        count,
+                        index -> connection.sendOneWay(
+                                DIALOG,
+                                Send.of(BYTES, BODY).after(Duration.ofDays(1).plusSeconds(index))));
+            case BACKLOG ->
+                inTransactions(
+                        count / PER_DIALOG, index -> fillDialog(index % 10 == 0 ? "Missing" : Ballast.BACKLOG_QUEUE));
         }
     }
 
@@ -83,6 +94,14 @@ final class BallastLoader {
         inTransactions(
                 count, index -> more.accept(connection.beginDialog(DIALOG).send(BYTES, Body.EMPTY), index));
         discard(connection, REQUESTS, count);
+    }
+
+    private void fillDialog(String service) {
+        Conversation conversation = connection.beginDialog(
+                Dialog.from(DIALOG.fromService()).to(service).onContract(DIALOG.contract()));
+        for (int sent = 0; sent < PER_DIALOG; sent++) {
+            conversation.send(BYTES, BODY);
+        }
     }
 
     private void lockHugeGroup(int messages) {

@@ -45,7 +45,7 @@ public record ParleyBrokers(
                         embedded(setup.server("far", far), route(ParleySubject.DIALOG.fromService(), near)),
                         null);
             }
-            case CONTAINER -> throw new IllegalArgumentException("The container opens the broker");
+            case CONTAINER, CONSOLE -> throw new IllegalArgumentException("The container opens the broker");
         };
     }
 

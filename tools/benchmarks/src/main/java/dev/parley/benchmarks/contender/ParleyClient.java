@@ -6,6 +6,7 @@ import dev.parley.Message;
 import dev.parley.MessageKind;
 import dev.parley.Parley;
 import dev.parley.Receive;
+import dev.parley.Send;
 import dev.parley.benchmarks.workload.CheckFailedException;
 import dev.parley.benchmarks.workload.Client;
 import dev.parley.benchmarks.workload.Subject.Role;
@@ -51,7 +52,7 @@ final class ParleyClient implements Client {
         };
         // A short dialog's message comes with the far side's EndDialog, if there is one.
         this.receive = Receive.from(role.takesReplies() ? Traffic.REPLIES : traffic.queue())
-                .top(shape.lasting() ? 1 : 2);
+                .top(shape.lasting() || shape.oneWay() ? 1 : 2);
     }
 
     @Override
@@ -65,11 +66,17 @@ final class ParleyClient implements Client {
 
     @Override
     public void send(int stream, byte[] body) {
+        if (shape.oneWay()) {
+            Send message = Send.of(type, body);
+            connection.sendOneWay(
+                    ParleySubject.DIALOG, shape == Traffic.Shape.KEYED ? message.withKey("key" + stream) : message);
+            return;
+        }
         Conversation conversation = shape.lasting()
                 ? connection.conversation(dialogs.get(stream % dialogs.size()))
                 : connection.beginDialog(ParleySubject.DIALOG);
         conversation.send(type, body);
-        if (shape == Traffic.Shape.ONE_WAY) {
+        if (shape == Traffic.Shape.DIALOG_EACH) {
             conversation.end();
         }
     }

@@ -127,7 +127,7 @@ public final class ParleySubject implements Subject {
         Totals now = totals();
         return Leftovers.of(now.queuedMessages() - atRest.queuedMessages(), "messages")
                 .or(() -> Leftovers.of(now.endpoints() - atRest.endpoints(), "dialog endpoints"))
-                .or(() -> Leftovers.of(now.heldMessages(), "held messages"))
+                .or(() -> Leftovers.of(now.heldMessages() - atRest.heldMessages(), "held messages"))
                 .or(() -> Leftovers.of(now.deadLetters(), "dead letters"))
                 .or(() -> Leftovers.of(now.inDoubtTransactions(), "prepared transactions"));
     }

@@ -54,6 +54,10 @@ public final class Runner implements AutoCloseable {
         return entrant;
     }
 
+    Path directory() {
+        return directory;
+    }
+
     public List<Trial> trials() {
         return trials;
     }
@@ -87,7 +91,7 @@ public final class Runner implements AutoCloseable {
                 null);
         jvm = new ChildJvm(
                 entrant.name(),
-                inContainer
+                entrant.arena().inPayara()
                         ? PayaraMicro.prepare(setup, batches, entrant.heapGibibytes())
                         : Launch.of(CellWorker.class, entrant.heapGibibytes(), "Parallel", options));
         WorkerLoop.Started started = ask(setup, WorkerLoop.Started.class, START_PATIENCE);
@@ -164,7 +168,7 @@ public final class Runner implements AutoCloseable {
             return;
         }
         // A peer's adapter would hold the server up, waiting for its broker to come back.
-        if (entrant.arena() == Arena.CONTAINER) {
+        if (entrant.arena().inPayara()) {
             jvm.kill();
         }
         jvm.close();

@@ -5,6 +5,7 @@ import dev.parley.benchmarks.workload.Measurement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,6 +37,12 @@ public record Tournament(
 
     /** A peer that gets less than this share of the best peer's first round is too far behind to be the best. */
     private static final double CONTENDING_SHARE = 0.6;
+
+    /** The same with cells of a whole number of periods, so that each gets its share of something that recurs. */
+    public Tournament inWhole(Duration period) {
+        double each = period.toMillis() / 1e3;
+        return new Tournament(rounds, Math.ceil(seconds / each) * each, warmUpLimitSeconds, repeats, recordings);
+    }
 
     /** Hands over each row as soon as it is finished. */
     public void run(List<Entrant> entrants, List<Trial> trials, Scratch scratch, Consumer<Result> results)
@@ -71,7 +78,7 @@ public record Tournament(
                     measured.remove(player);
                 } else {
                     Objects.requireNonNull(measured.get(player)).add(cell);
-                    announce(round, trial, player, cell);
+                    announce(round, trial, player.name(), cell);
                 }
             }
             if (round == 1) {
@@ -126,7 +133,7 @@ public record Tournament(
         return null;
     }
 
-    private Measurement measure(Runner runner, Trial trial) throws IOException, InterruptedException {
+    Measurement measure(Runner runner, Trial trial) throws IOException, InterruptedException {
         int resizes = 0;
         int repeated = 0;
         while (true) {
@@ -142,14 +149,14 @@ public record Tournament(
         }
     }
 
-    private void announce(int round, Trial trial, Player player, Measurement cell) {
+    void announce(int round, Trial trial, String name, Measurement cell) {
         System.err.printf(
                 Locale.ROOT,
                 "Round %d/%d  %-36s %-18s %,11.0f %s  %5.2f s  %6.1f us of CPU each%s%n",
                 round,
                 rounds,
                 trial,
-                player.name(),
+                name,
                 cell.value(),
                 trial.workload().unit(),
                 cell.seconds(),

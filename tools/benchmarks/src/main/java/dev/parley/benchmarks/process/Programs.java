@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
@@ -19,10 +20,15 @@ public final class Programs {
 
     /** Gives the program's output, or throws with it if the program fails. */
     public static String run(String... command) throws IOException {
+        return run(Set.of(0), List.of(command));
+    }
+
+    /** The same for a program that has these exit codes when it succeeds. */
+    public static String run(Set<Integer> successes, List<String> command) throws IOException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = IOUtils.toString(process.getInputStream(), Charset.defaultCharset());
-        if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(command[0] + " failed: " + output.strip());
+        if (!successes.contains(process.onExit().join().exitValue())) {
+            throw new IOException(command.get(0) + " failed: " + output.strip());
         }
         return output;
     }

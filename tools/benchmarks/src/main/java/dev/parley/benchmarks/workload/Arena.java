@@ -6,6 +6,8 @@ public enum Arena {
     EMBEDDED,
     /** Behind its resource adapter in Payara Micro. */
     CONTAINER,
+    /** The same with the console beside it, and with clients in place of beans. */
+    CONSOLE,
     /** In another process, reached over TLS. */
     REMOTE,
     /** In the clients' JVM, with its messages in PostgreSQL. */
@@ -14,6 +16,10 @@ public enum Arena {
     OTHER_NODE,
     /** As two instances that a route joins. */
     ROUTED;
+
+    public boolean inPayara() {
+        return this == CONTAINER || this == CONSOLE;
+    }
 
     public boolean needsDatabase() {
         return this == CONTAINER || this == POSTGRES || this == OTHER_NODE;

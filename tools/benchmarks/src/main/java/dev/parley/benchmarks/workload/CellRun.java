@@ -31,7 +31,7 @@ public final class CellRun {
         int senders = Math.max(cell.threads(), Flow.BULK_THREADS);
         this.ledger = new Ledger(
                 traffic,
-                traffic.shape().lasting() ? Math.max(traffic.dialogs(), senders) : messages,
+                traffic.shape().ordered() ? Math.max(traffic.dialogs(), senders) : messages,
                 subject.keepsOrder());
     }
 

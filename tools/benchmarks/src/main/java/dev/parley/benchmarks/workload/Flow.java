@@ -55,7 +55,7 @@ public final class Flow {
             for (int first = claimed.getAndAdd(batch); first < messages; first = claimed.getAndAdd(batch)) {
                 client.begin();
                 for (int index = first; index < Math.min(first + batch, messages); index++) {
-                    int stream = traffic.shape().lasting() ? own.next() : index;
+                    int stream = traffic.shape().ordered() ? own.next() : index;
                     client.send(stream, ledger.next(stream));
                 }
                 client.commit();

@@ -103,7 +103,9 @@ class CellRunTest {
                 plain.with(Traffic.Content.WELL_FORMED_XML),
                 plain.with(Traffic.Content.VALID_XML),
                 plain.with(Traffic.Shape.MIXED_PRIORITIES),
+                plain.with(Traffic.Shape.DIALOG_EACH),
                 plain.with(Traffic.Shape.ONE_WAY),
+                plain.with(Traffic.Shape.KEYED),
                 plain.onDialogs(1))) {
             assertRuns(new Cell(Workload.SEND, 2, traffic, 40));
         }
