@@ -39,7 +39,7 @@ final class Admission {
     /** Stays there until another instance has stored it. */
     record Ship(Hop hop) implements Decision {}
 
-    /** Stays there only until it has been validated, outside the engine's lock. */
+    /** Stays there only until the transmitter comes to it, as for validation outside the engine's lock. */
     record Validate() implements Decision {}
 
     /** The far side has ended, and its EndDialog is on the way. */

@@ -77,7 +77,7 @@ public final class Answers {
                                 answer.getErrorCode() < 0 ? answer.getErrorCode() : BrokerErrors.FAR_SIDE_CLOSED.code(),
                                 reason),
                         answer.hasPosition());
-            case ENDED -> keepUnsent(sender, "The far side had already ended the dialog.");
+            case ENDED -> courier.undelivered().keepSomeUnsent(sender, "The far side had already ended the dialog.");
             case FINISHED -> {
                 if (asked.end()) {
                     ledger.remove(sender);
@@ -117,11 +117,12 @@ public final class Answers {
     private void refuse(Endpoint sender, DialogError error, boolean farSideExists) {
         StoredMessage refused = sender.first(Slot.HELD);
         if (refused != null && refused.format.kind() == MessageKind.APPLICATION) {
-            courier.keepRefused(
-                    sender,
-                    Parcel.of(refused, List.of()),
-                    error,
-                    farSideExists || error.code() != BrokerErrors.EXPIRED.code());
+            courier.undelivered()
+                    .keepRefused(
+                            sender,
+                            Parcel.of(refused, List.of()),
+                            error,
+                            farSideExists || error.code() != BrokerErrors.EXPIRED.code());
             ledger.delete(sender, Slot.HELD, refused);
         }
         sender.heldNeverArrived = farSideExists || error.code() != BrokerErrors.EXPIRED.code();
@@ -129,19 +130,11 @@ public final class Answers {
         if (sender.identity().isCarrier()
                 && (error.code() == -ErrorNumbers.BODY_TOO_LARGE || error.code() == -ErrorNumbers.ILLEGAL_USE)
                 && sender.state().canSend()
-                && fitsOneBatch(sender)) {
+                && Undelivered.holdsAtMost(sender, maxTransactionBytes)) {
             post.reroute(sender);
         } else {
             giveUp(sender, error, farSideExists);
         }
-    }
-
-    private boolean fitsOneBatch(Endpoint carrier) {
-        long weight = 0;
-        for (StoredMessage message = carrier.first(Slot.HELD); message != null; message = message.next()) {
-            weight += message.format.envelope().rowWeight();
-        }
-        return weight <= maxTransactionBytes;
     }
 
     private void unknown(Asked asked, StoredMessage first) {
@@ -174,20 +167,9 @@ public final class Answers {
                 courier.fail(sender, error);
             }
         } else if (farSideExists) {
-            keepUnsent(sender, Courier.failed(error));
+            courier.undelivered().keepSomeUnsent(sender, Undelivered.failed(error));
         } else {
             courier.failEnded(sender, error);
-        }
-    }
-
-    /** Turns the held messages into dead letters, and leaves an end that follows them. */
-    private void keepUnsent(Endpoint sender, String reason) {
-        int kept = 0;
-        for (StoredMessage message = sender.first(Slot.HELD);
-                message != null && message.format.kind() == MessageKind.APPLICATION;
-                message = sender.first(Slot.HELD)) {
-            deadLetters.keepSent(sender, Parcel.of(message, List.of()), Courier.reasonOf(kept++, reason));
-            ledger.delete(sender, Slot.HELD, message);
         }
     }
 }

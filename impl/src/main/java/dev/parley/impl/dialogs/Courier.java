@@ -2,7 +2,6 @@ package dev.parley.impl.dialogs;
 
 import dev.parley.Body;
 import dev.parley.ConversationState;
-import dev.parley.Dialog;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.impl.broker.ErrorBodies;
@@ -12,13 +11,11 @@ import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogChange;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.EventNotification;
-import dev.parley.impl.catalog.Service;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.DeadLetterBox;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.EngineLock;
 import dev.parley.impl.queues.FarSide;
-import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Identity;
 import dev.parley.impl.queues.InboxRoom;
 import dev.parley.impl.queues.Journal;
@@ -29,7 +26,6 @@ import dev.parley.impl.queues.Progress;
 import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
 import dev.parley.impl.routing.Lines;
-import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.store.rows.Place;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,8 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,16 +42,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Courier {
 
-    private static final String IN_DOUBT = "It may have arrived, as the far instance never confirmed it. ";
     private static final long ERROR_SEQUENCE = -1;
-    private static final int LETTERS_WITH_WHOLE_REASON = 10;
-    private static final int SHORT_REASON_CHARACTERS = 160;
     private static final System.Logger LOG = System.getLogger(Courier.class.getName());
 
     private final Ledger ledger;
     private final DeadLetterBox deadLetters;
     private final EngineLock lock;
     private final Openings openings;
+    private final Undelivered undelivered;
     private final Lines lines;
     private final Destinations destinations;
     private final Inboxes inboxes;
@@ -73,13 +65,14 @@ public final class Courier {
     private boolean releaseIsUnattended;
 
     public Courier(Ledger ledger, DeadLetterBox deadLetters, EngineLock lock, Openings openings, Lines lines) {
+        this.openings = openings;
         this.lines = lines;
         destinations = new Destinations(ledger, lines);
         inboxes = new Inboxes(ledger, deadLetters);
         this.ledger = ledger;
         this.deadLetters = deadLetters;
         this.lock = lock;
-        this.openings = openings;
+        undelivered = new Undelivered(ledger, deadLetters);
     }
 
     /** Sends an application message. A listener's, on a failed dialog, is not held: nobody would come back for it. */
@@ -101,40 +94,6 @@ public final class Courier {
         }
     }
 
-    /**
-     * Puts a dead letter's message on a new dialog, and returns the initiator's handle. A target's message cannot start a
-     * dialog, so it arrives on one whose target has already ended.
-     */
-    public UUID resend(DeadLetterRow letter, Service initiator) {
-        boolean byInitiator = letter.getSentByInitiator();
-        Dialog dialog = Dialog.from(initiator.name())
-                .to(byInitiator ? letter.getToService() : letter.getFromService())
-                .onContract(letter.getContract());
-        Database target = letter.getKeptBySender() == byInitiator
-                ? ledger.lookup().databaseOfBroker(Guids.toUuid(letter.getFarBroker()))
-                : ledger.lookup().catalog().database(letter.getDatabaseId());
-        Endpoint endpoint =
-                openings.begin(initiator.databaseId(), target == null ? dialog : dialog.atBroker(target.brokerId()), 0);
-        Parcel parcel = ledger.bodies().sharing(letter.getContent());
-        if (!byInitiator) {
-            return deliverAlone(endpoint, parcel);
-        }
-        send(endpoint, parcel, false);
-        return endpoint.identity().handle();
-    }
-
-    /** Hands a dead letter from another instance to its receiver again, on a dialog whose far side has already ended. */
-    public UUID redeliver(DeadLetterRow letter) {
-        return deliverAlone(openings.openAlone(letter), ledger.bodies().sharing(letter.getContent()));
-    }
-
-    private UUID deliverAlone(Endpoint endpoint, Parcel parcel) {
-        deliver(endpoint, 0, parcel);
-        deliver(endpoint, 1, endDialog());
-        ledger.update(endpoint, endpoint.progress().farSideEnded());
-        return endpoint.identity().handle();
-    }
-
     /** END CONVERSATION, plain or with an error. */
     public void end(Endpoint endpoint, @Nullable DialogError error) {
         ConversationState state = endpoint.state();
@@ -145,11 +104,11 @@ public final class Courier {
             close(endpoint, "Its carrier was ended while this message was held: " + endpoint.transmissionStatus);
             return;
         }
-        keepUnread(endpoint, "The conversation was ended before this message was read.");
+        undelivered.keepUnread(endpoint, "The conversation was ended before this message was read.");
         // Messages for another instance go ahead of an Error, as they would have within this one.
         boolean leaving = endpoint.identity().remote() != null || lines.carries(endpoint);
         if (state != ConversationState.CONVERSING || (error != null && !leaving)) {
-            keepHeld(
+            undelivered.keepHeld(
                     endpoint, "The conversation was ended while this message was held: " + endpoint.transmissionStatus);
         }
         boolean reachable =
@@ -162,7 +121,7 @@ public final class Courier {
             return;
         }
         if (error != null && state == ConversationState.DISCONNECTED_INBOUND && !endpoint.failureRecorded) {
-            deadLetters.keepSent(endpoint, parcelOf(error), unheard(error));
+            deadLetters.keepSent(endpoint, parcelOf(error), Undelivered.unheard(error));
         }
         ledger.remove(endpoint);
     }
@@ -172,7 +131,7 @@ public final class Courier {
      * that is too much for one batch, it stays behind as failed, and the {@link Carriers} call this again.
      */
     private void close(Endpoint carrier, String reason) {
-        keepHeld(carrier, reason, Journal.PART_BYTES);
+        undelivered.keepHeld(carrier, reason, Journal.PART_BYTES);
         ledger.stirIfOneWay(carrier);
         if (carrier.hasHeld()) {
             ledger.update(carrier, carrier.progress().failed());
@@ -254,22 +213,6 @@ public final class Courier {
         }
     }
 
-    /** Turns every unread message that is worth keeping into a dead letter, and deletes the others (END-1). */
-    public void keepUnread(Endpoint endpoint, String reason) {
-        int kept = 0;
-        for (Slot slot : Slot.LISTENER_ORDER) {
-            for (StoredMessage message = endpoint.first(slot); message != null; message = message.next()) {
-                MessageKind kind = message.format.kind();
-                boolean worthKeeping =
-                        kind == MessageKind.APPLICATION || (kind == MessageKind.ERROR && !endpoint.failureRecorded);
-                if (worthKeeping && !endpoint.isTaken(slot, message)) {
-                    deadLetters.keepReceived(endpoint, Parcel.of(message, List.of()), reasonOf(kept++, reason));
-                }
-            }
-            ledger.clear(endpoint, slot);
-        }
-    }
-
     /** Fails one side with an Error from the broker (ST-9, ST-13). */
     void fail(@Nullable Endpoint endpoint, DialogError error) {
         if (endpoint == null || !endpoint.isLive() || endpoint.state() == ConversationState.ERROR) {
@@ -282,11 +225,11 @@ public final class Courier {
                 failEnded(endpoint, error);
             }
         } else if (endpoint.identity().isSystem()) {
-            dropNotification(endpoint, failed(error));
+            dropNotification(endpoint, Undelivered.failed(error));
         } else if (endpoint.identity().oneWay() != null) {
             // What has arrived stays readable, and a receiving carrier waits for its sender's end.
             if (endpoint.identity().initiator()) {
-                close(endpoint, failed(error));
+                close(endpoint, Undelivered.failed(error));
             }
         } else {
             enqueueError(endpoint, parcelOf(error));
@@ -294,10 +237,22 @@ public final class Courier {
     }
 
     void failEnded(Endpoint endpoint, DialogError error) {
-        if (keepHeld(endpoint, failed(error)) == 0
+        if (!undelivered.canKeepHeld(endpoint)) {
+            // As a failed side it sends none of the rest, even after a restart.
+            undelivered.keepHeld(endpoint, Undelivered.failed(error), undelivered.allowance());
+            ledger.update(endpoint, endpoint.progress().failed());
+            endpoint.failureRecorded = true;
+            lines.withdraw(endpoint);
+            ledger.alarms()
+                    .set(
+                            new Alarms.Alarm(() -> failEnded(endpoint, error)),
+                            ledger.alarms().now() + 1);
+            return;
+        }
+        if (undelivered.keepHeld(endpoint, Undelivered.failed(error)) == 0
                 && !endpoint.failureRecorded
                 && !endpoint.identity().isCarrier()) {
-            deadLetters.keepReceived(endpoint, parcelOf(error), unheard(error));
+            deadLetters.keepReceived(endpoint, parcelOf(error), Undelivered.unheard(error));
         }
         ledger.remove(endpoint);
     }
@@ -309,7 +264,7 @@ public final class Courier {
                 && error != null
                 && !receiver.failureRecorded
                 && !receiver.identity().owesError()) {
-            deadLetters.keepReceived(receiver, parcelOf(error), unheard(error));
+            deadLetters.keepReceived(receiver, parcelOf(error), Undelivered.unheard(error));
         }
         if (!ended) {
             setOwed(receiver, 0);
@@ -357,6 +312,10 @@ public final class Courier {
     private void requestRelease(Endpoint sender) {
         releasable.add(sender);
         releaseRequests++;
+    }
+
+    public Undelivered undelivered() {
+        return undelivered;
     }
 
     public Inboxes inboxes() {
@@ -441,6 +400,17 @@ public final class Courier {
             }
             return Admission.NO_ROOM;
         }
+        Endpoint far = sender.far();
+        if (far != null
+                && parcel.kind() != MessageKind.APPLICATION
+                && !(decision instanceof Admission.Hold)
+                && far.state() != ConversationState.ERROR
+                && !undelivered.canKeepHeld(far)) {
+            // The transmitter turns the far side's backlog into dead letters step by step, and the end goes after that.
+            releasable.remove(sender);
+            requestRelease(far);
+            return new Admission.Validate();
+        }
         return decision;
     }
 
@@ -475,7 +445,7 @@ public final class Courier {
             deliver(openings.openTarget(sender, open), sequence, parcel);
         } else if (decision instanceof Admission.Refuse refuse) {
             Endpoint receiver = sender.far();
-            keepRefused(sender, parcel, refuse.toReceiver(), true);
+            undelivered.keepRefused(sender, parcel, refuse.toReceiver(), true);
             fail(sender, refuse.toSender());
             fail(receiver, refuse.toReceiver());
         } else {
@@ -490,16 +460,11 @@ public final class Courier {
                     ledger.lookup().catalog().database(carrier.identity().databaseId()));
             inboxes.deliver(open.service(), carrier.identity(), home.brokerId(), parcel);
         } else {
-            deadLetters.keepSent(carrier, parcel, refused(((Admission.Refuse) decision).toReceiver()));
+            deadLetters.keepSent(carrier, parcel, Undelivered.refused(((Admission.Refuse) decision).toReceiver()));
         }
     }
 
-    void keepRefused(Endpoint sender, Parcel parcel, DialogError error, boolean certain) {
-        deadLetters.keepSent(sender, parcel, (certain ? "" : IN_DOUBT) + refused(error));
-        sender.failureRecorded = true;
-    }
-
-    private void deliver(Endpoint receiver, long sequence, Parcel parcel) {
+    void deliver(Endpoint receiver, long sequence, Parcel parcel) {
         ledger.update(receiver, receiver.progress().arrived());
         ledger.enqueue(receiver, sequence, parcel);
     }
@@ -521,7 +486,7 @@ public final class Courier {
     private void receiveEnd(Endpoint receiver, long sequence, Parcel parcel) {
         String overtaken = "The far side ended the dialog while this message was held.";
         if (receiver.state() == ConversationState.DISCONNECTED_OUTBOUND) {
-            keepHeld(receiver, overtaken);
+            undelivered.keepHeld(receiver, overtaken);
             ledger.remove(receiver);
         } else if (receiver.state() == ConversationState.CONVERSING) {
             if (receiver.identity().isSystem()) {
@@ -529,7 +494,7 @@ public final class Courier {
             } else if (parcel.kind() == MessageKind.ERROR) {
                 enqueueError(receiver, parcel);
             } else {
-                keepHeld(receiver, overtaken);
+                undelivered.keepHeld(receiver, overtaken);
                 ledger.update(receiver, receiver.progress().farSideEnded());
                 deliver(receiver, sequence, parcel);
             }
@@ -544,29 +509,6 @@ public final class Courier {
         }
     }
 
-    /** Turns held messages into dead letters, but for an EndDialog or the broker's own Error. Returns how many. */
-    private int keepHeld(Endpoint sender, String cause) {
-        return keepHeld(sender, cause, Long.MAX_VALUE);
-    }
-
-    private int keepHeld(Endpoint sender, String cause, long mostWeight) {
-        String reason = sender.identity().remote() == null || sender.heldNeverArrived ? cause : IN_DOUBT + cause;
-        int kept = 0;
-        long weight = 0;
-        for (StoredMessage message = sender.first(Slot.HELD);
-                message != null && weight < mostWeight;
-                message = sender.first(Slot.HELD)) {
-            MessageKind kind = message.format.kind();
-            if (kind == MessageKind.APPLICATION
-                    || (kind == MessageKind.ERROR && !sender.identity().owesError())) {
-                deadLetters.keepSent(sender, Parcel.of(message, List.of()), reasonOf(kept++, reason));
-            }
-            weight += message.format.envelope().rowWeight();
-            ledger.delete(sender, Slot.HELD, message);
-        }
-        return kept;
-    }
-
     /** An event notification goes when its dialog breaks (EVT-4). */
     private void dropNotification(Endpoint endpoint, String reason) {
         if (ledger.lookup().catalog().byId(endpoint.identity().notificationId())
@@ -577,15 +519,10 @@ public final class Courier {
                     LogText.oneLine("The event notification '" + notification.name() + "' on queue '"
                             + notification.queue() + "' has been dropped. " + reason)));
         }
-        keepHeld(endpoint, reason);
+        undelivered.keepHeld(endpoint, reason);
         if (!sendOwedError(endpoint)) {
             ledger.remove(endpoint);
         }
-    }
-
-    /** A dialog's whole backlog becomes dead letters in one batch, so only the first few carry a long reason whole. */
-    static String reasonOf(int position, String reason) {
-        return position < LETTERS_WITH_WHOLE_REASON ? reason : StringUtils.abbreviate(reason, SHORT_REASON_CHARACTERS);
     }
 
     private static Parcel endDialog() {
@@ -594,17 +531,5 @@ public final class Courier {
 
     private static Parcel parcelOf(DialogError error) {
         return new Parcel(MessageKind.ERROR_TYPE, ErrorBodies.encode(error), List.of());
-    }
-
-    static String refused(DialogError error) {
-        return "Refused with error " + error.code() + ": " + error.description();
-    }
-
-    static String failed(DialogError error) {
-        return "The dialog failed with error " + error.code() + ": " + error.description();
-    }
-
-    private static String unheard(DialogError error) {
-        return "An Error was meant for a side that had already ended. " + failed(error);
     }
 }

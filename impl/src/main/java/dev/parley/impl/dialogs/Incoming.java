@@ -246,7 +246,7 @@ public final class Incoming {
             if (decision instanceof Admission.Open) {
                 courier.inboxes().deliver(service, from, Objects.requireNonNull(side.farBroker()), parcel);
             } else if (decision instanceof Admission.Refuse refuse) {
-                deadLetters.keepReceived(carrier, parcel, Courier.refused(refuse.toReceiver()));
+                deadLetters.keepReceived(carrier, parcel, Undelivered.refused(refuse.toReceiver()));
             } else {
                 return answer(
                         Answer.Kind.WAIT,
@@ -271,6 +271,11 @@ public final class Incoming {
                 || side.state() != ConversationState.CONVERSING
                 || piece.getSequence() == side.progress().receiveSequence();
         side.heldNeverArrived = agrees;
+        if (side.state() != ConversationState.ERROR && !courier.undelivered().canKeepHeld(side)) {
+            courier.undelivered().keepSomeUnsent(side, "The far side had already ended the dialog.");
+            return answer(
+                    Answer.Kind.WAIT, "It is still turning the messages that crossed this end into dead letters.");
+        }
         courier.hearEnd(side, piece.getSequence(), agrees && complete ? error : BrokerErrors.DIVERGED);
         return answer(Answer.Kind.FINISHED, "");
     }

@@ -170,7 +170,7 @@ public final class Post {
                 return;
             }
             if (decision instanceof Admission.Refuse refuse) {
-                keep(origin, parcel, Courier.refused(refuse.toReceiver()));
+                keep(origin, parcel, Undelivered.refused(refuse.toReceiver()));
                 return;
             }
         }

@@ -97,14 +97,14 @@ final class DeadLetterAdmin implements DeadLetters {
         }
         if (letter.getFarIsRemote() && !letter.getKeptBySender()) {
             lookup.service(lookup.databaseName(letter.getDatabaseId()), letter.getToService());
-            return engine.courier.redeliver(letter);
+            return engine.resends.redeliver(letter);
         }
         if (letter.getFarIsRemote() && !letter.getSentByInitiator()) {
             throw new BrokerException(
                     ErrorNumbers.ILLEGAL_USE,
                     "This dead letter is a reply to a service in another instance, and only that service can begin a dialog for it.");
         }
-        return engine.courier.resend(letter, initiatorOf(letter, lookup));
+        return engine.resends.resend(letter, initiatorOf(letter, lookup));
     }
 
     /** The service that began the letter's dialog. */

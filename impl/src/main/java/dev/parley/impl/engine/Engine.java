@@ -14,6 +14,7 @@ import dev.parley.impl.dialogs.Incoming;
 import dev.parley.impl.dialogs.Openings;
 import dev.parley.impl.dialogs.Post;
 import dev.parley.impl.dialogs.QueueEvents;
+import dev.parley.impl.dialogs.Resends;
 import dev.parley.impl.dialogs.Transmitter;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.DeadLetterBox;
@@ -60,6 +61,7 @@ final class Engine {
     final Ledger ledger;
     final DeadLetterBox deadLetters;
     final Courier courier;
+    final Resends resends;
     final Post post;
     final Lines lines;
     final Exchange exchange;
@@ -85,6 +87,7 @@ final class Engine {
         Openings openings = new Openings(ledger, ids);
         lines = new Lines(alarms, lock);
         courier = new Courier(ledger, deadLetters, lock, openings, lines);
+        resends = new Resends(ledger, openings, courier);
         post = new Post(ledger, courier, deadLetters, openings);
         deadlines = new Deadlines(ledger, courier);
         disabledDatabases = new DisabledDatabases(ledger, lock);

@@ -99,6 +99,11 @@ public final class Journal {
         return open ? sealed + 1 : sealed;
     }
 
+    /** The batch that a change made now belongs to. */
+    public long nextTicket() {
+        return sealed + 1;
+    }
+
     /** Call it outside the lock. */
     public void awaitDurable(long ticket) {
         try {
