@@ -12,6 +12,7 @@ import dev.parley.Send;
 import dev.parley.admin.DeadLetter;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.Work;
 import java.time.Duration;
 import java.util.ArrayList;

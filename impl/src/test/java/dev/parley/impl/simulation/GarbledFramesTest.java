@@ -8,6 +8,7 @@ import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
 import dev.parley.Send;
 import dev.parley.admin.DialogEndpoint;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.shipping.Answer;
 import dev.parley.impl.broker.shipping.Piece;
 import dev.parley.impl.broker.shipping.Receipt;

@@ -3,6 +3,7 @@ package dev.parley.impl.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
+import dev.parley.impl.QuietBroker;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -4,6 +4,7 @@ import dev.parley.Body;
 import dev.parley.Dialog;
 import dev.parley.Receive;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.LocalWork;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.Body;
 import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.QueueReader;
 import dev.parley.impl.broker.Settings;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.google.protobuf.MessageLite;
 import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.LocalWork;
 import dev.parley.impl.store.Table;

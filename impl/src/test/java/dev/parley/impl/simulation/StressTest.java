@@ -10,6 +10,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.Receive;
 import dev.parley.admin.ConversationGroup;
 import dev.parley.admin.QueuedMessage;
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Delivery;

@@ -3,12 +3,15 @@ package dev.parley.impl.store.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.impl.QuietBroker;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dparley.log.seeds=10000} runs more histories, and {@code -Dparley.log.firstSeed=N} starts at another. */
+@ExtendWith(QuietBroker.class)
 class LogSimulationTest {
 
     private static void simulate(long firstSeed, int seeds, Predicate<String> ignoredSyncs) {

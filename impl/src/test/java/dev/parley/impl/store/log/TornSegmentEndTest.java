@@ -3,12 +3,15 @@ package dev.parley.impl.store.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.parley.impl.QuietBroker;
 import dev.parley.impl.store.log.SimulatedDisk.Fault;
 import java.nio.ByteBuffer;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Recovery's own empty frame begins like the one that ends a segment, so half of each can make a whole. */
+@ExtendWith(QuietBroker.class)
 class TornSegmentEndTest {
 
     @Test

@@ -1,4 +1,4 @@
-package dev.parley.impl.simulation;
+package dev.parley.impl;
 
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -7,7 +7,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Silences the broker's log for tests in which dead letters and failures are the rule. */
-final class QuietBroker implements BeforeAllCallback, AfterAllCallback {
+public final class QuietBroker implements BeforeAllCallback, AfterAllCallback {
     private final Logger log = Logger.getLogger("dev.parley.impl");
     private Level before;
 
