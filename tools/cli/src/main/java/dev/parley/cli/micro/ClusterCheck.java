@@ -35,7 +35,8 @@ final class ClusterCheck {
                 Membership.await(location, state.storeId().orElse(null), NodeSettings.DEFAULT_LEASE_TIME, patience)) {
             id = store.storeId();
         }
-        state.pinCluster(location.toString(), id, jndiNames);
+        properties.putIfAbsent("nodeName", state.serverName());
+        state.pinCluster(location.toString(), Objects.requireNonNull(properties.get("nodeName")), id, jndiNames);
 
         // Payara writes properties to its configuration, and quotes a failed command in its log.
         location.password().ifPresent(password -> environment.put(ClusterOptions.STORE_PASSWORD, password));
@@ -43,6 +44,5 @@ final class ClusterCheck {
         properties.remove("storePassword");
         properties.put("store", PostgresLocation.withoutPassword(Objects.requireNonNull(properties.get("store"))));
         properties.put("storeId", id.toString());
-        properties.putIfAbsent("nodeName", state.serverName());
     }
 }

@@ -23,6 +23,7 @@ final class ServerState implements AutoCloseable {
     private static final String STORE_DIRECTORY = "dataDirectory";
     private static final String URL = "url";
     private static final String CLUSTER = "store";
+    private static final String NODE = "nodeName";
     private static final String STORE_ID = "storeId";
     private static final String DATA_SOURCES = "dataSources";
 
@@ -125,7 +126,16 @@ final class ServerState implements AutoCloseable {
         save(URL, url, storeId, jndiNames);
     }
 
-    void pinCluster(String location, UUID storeId, List<String> jndiNames) throws IOException {
+    /** A copy of the folder under another node's name would run recovery, and roll back what the original has prepared. */
+    void pinCluster(String location, String node, UUID storeId, List<String> jndiNames)
+            throws IOException, LaunchException {
+        String owner = pins.getProperty(NODE, node);
+        if (!owner.equals(node)) {
+            throw new LaunchException(directory + " belongs to node '" + owner
+                    + "', and has its transaction manager's name." + " Start that node with --node-name " + owner
+                    + ", or give node '" + node + "' a new --state, not a copy");
+        }
+        pins.setProperty(NODE, node);
         save(CLUSTER, location, storeId, jndiNames);
     }
 
