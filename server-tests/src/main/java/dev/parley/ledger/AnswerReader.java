@@ -5,6 +5,7 @@ import dev.parley.Message;
 import jakarta.annotation.Resource;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
+import jakarta.ejb.MessageDrivenContext;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 
@@ -14,10 +15,14 @@ public class AnswerReader implements ConversationListener {
     @Resource(lookup = "jdbc/samples")
     DataSource db;
 
+    @Resource
+    MessageDrivenContext context;
+
     @Override
     public void onMessage(Message message) throws SQLException, InterruptedException {
         Entry entry = Entry.parse(message.text());
         Step.ANSWERED.write(db, entry, message.attempt());
         Faults.strike(Step.ANSWERED, entry, message.attempt());
+        Crowd.visit(Step.ANSWERED, entry, message, context);
     }
 }

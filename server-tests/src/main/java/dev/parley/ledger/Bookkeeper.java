@@ -8,6 +8,7 @@ import dev.parley.Parley;
 import jakarta.annotation.Resource;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
+import jakarta.ejb.MessageDrivenContext;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 
@@ -19,6 +20,9 @@ public class Bookkeeper implements ConversationListener {
 
     @Resource(lookup = "eis/parley")
     Parley parley;
+
+    @Resource
+    MessageDrivenContext context;
 
     @Override
     public void onMessage(Message message) throws SQLException, InterruptedException {
@@ -32,5 +36,6 @@ public class Bookkeeper implements ConversationListener {
             message.conversation().end();
         }
         Faults.strike(Step.BOOKED, entry, message.attempt());
+        Crowd.visit(Step.BOOKED, entry, message, context);
     }
 }

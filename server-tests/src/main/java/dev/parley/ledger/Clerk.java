@@ -25,8 +25,9 @@ public class Clerk {
     /** Sends on the dialog, or on a new one to the service, and returns the dialog's handle. */
     public UUID send(List<Entry> entries, String service, @Nullable UUID dialog) {
         try (BrokerConnection broker = parley.connect()) {
-            Conversation conversation =
-                    dialog == null ? broker.beginDialog(Dialog.from("Clerk").to(service)) : broker.conversation(dialog);
+            Conversation conversation = dialog == null
+                    ? broker.beginDialog(Crowd.grouped(Dialog.from("Clerk").to(service), entries.get(0)))
+                    : broker.conversation(dialog);
             for (Entry entry : entries) {
                 Step.SENT.write(db, entry, 1);
                 conversation.send(Dialog.DEFAULT, entry.toText());

@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.Serial;
 import java.time.Duration;
 import java.util.Arrays;
@@ -31,10 +32,18 @@ public class ControlServlet extends HttpServlet {
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        PrintWriter out = response.getWriter();
         switch (request.getPathInfo()) {
-            case "/broker" -> response.getWriter().print(totals());
-            case "/journal" -> Journal.of(request.getParameter("stream")).forEach(response.getWriter()::println);
-            case "/pid" -> response.getWriter().print(ProcessHandle.current().pid());
+            case "/broker" -> out.print(totals());
+            case "/journal" -> Journal.of(request.getParameter("stream")).forEach(out::println);
+            case "/visits" -> Crowd.visits().forEach(visit -> out.println(visit.toText()));
+            case "/waiting" -> out.print(Crowd.waiting());
+            case "/inDoubt" ->
+                parley.administration()
+                        .inDoubt()
+                        .list()
+                        .forEach(transaction -> out.println(transaction.node().orElse("unknown")));
+            case "/pid" -> out.print(ProcessHandle.current().pid());
             default -> response.sendError(HttpServletResponse.SC_NOT_FOUND);
         }
     }
@@ -45,6 +54,7 @@ public class ControlServlet extends HttpServlet {
         switch (request.getPathInfo()) {
             case "/send" -> response.getWriter().print(send(request));
             case "/park" -> Faults.park(step(request), stream, CommitPoint.valueOf(request.getParameter("point")));
+            case "/admit" -> Crowd.admit();
             case "/pause" -> Faults.pause(step(request), stream, Duration.parse(request.getParameter("time")));
             default -> response.sendError(HttpServletResponse.SC_NOT_FOUND);
         }

@@ -54,19 +54,36 @@ final class Halt {
 
     /** Parks the transactions, kills the server, and checks that it left in doubt exactly what the points imply. */
     static Halt atEveryPoint(String name, Site site, Server server) throws Exception {
+        Halt halt = parkedAtEveryPoint(name, site, server);
+        server.kill();
+        halt.checkThatTheDatabaseHoldsItsBranches();
+        halt.checkThatTheStoreHoldsItsLocks();
+        return halt;
+    }
+
+    /** Parks the transactions, and leaves the kill to the caller. */
+    static Halt parkedAtEveryPoint(String name, Site site, Server server) throws Exception {
         Halt halt = new Halt(site, name);
         ExecutorService senders = Executors.newCachedThreadPool();
         try {
             halt.park(new Ledger(server.awaitReady()), senders);
-        } finally {
+        } catch (Exception | AssertionError e) {
             server.kill();
-            senders.shutdownNow();
+            throw e;
+        } finally {
+            senders.shutdown();
         }
+        return halt;
+    }
+
+    void checkThatTheDatabaseHoldsItsBranches() throws SQLException {
         assertThat(site.database().preparedTransactions())
                 .isPositive()
-                .isEqualTo(halt.preparedIn("DATABASE").size());
-        halt.checkThatTheStoreHoldsItsLocks();
-        return halt;
+                .isEqualTo(preparedIn("DATABASE").size());
+    }
+
+    int preparedInTheBroker() {
+        return preparedIn("BROKER").size();
     }
 
     private void park(Ledger ledger, ExecutorService senders) throws Exception {

@@ -6,6 +6,7 @@ import dev.parley.demo.Http;
 import dev.parley.ledger.CommitPoint;
 import dev.parley.ledger.Entry;
 import dev.parley.ledger.Step;
+import dev.parley.ledger.Visit;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -26,11 +27,11 @@ final class Ledger {
     }
 
     /** Begins a dialog with the bookkeeper, and returns its handle. */
-    UUID begin(Entry first) throws IOException, InterruptedException {
+    UUID begin(Entry... first) throws IOException, InterruptedException {
         return beginWith("Bookkeeper", first);
     }
 
-    UUID beginWith(String service, Entry first) throws IOException, InterruptedException {
+    UUID beginWith(String service, Entry... first) throws IOException, InterruptedException {
         return post("service=" + service, first);
     }
 
@@ -56,6 +57,24 @@ final class Ledger {
 
     List<String> journal(String stream) throws IOException, InterruptedException {
         return http.get("journal?stream=" + stream).lines().toList();
+    }
+
+    List<Visit> visits() throws IOException, InterruptedException {
+        return http.get("visits").lines().map(Visit::parse).toList();
+    }
+
+    /** How many deliveries of the crowd wait on this server for {@link #admit}. */
+    int waiting() throws IOException, InterruptedException {
+        return Integer.parseInt(http.get("waiting"));
+    }
+
+    void admit() throws IOException, InterruptedException {
+        http.postForm("admit", "");
+    }
+
+    /** The node of each transaction that the broker has in doubt. */
+    List<String> ownersInDoubt() throws IOException, InterruptedException {
+        return http.get("inDoubt").lines().toList();
     }
 
     long pid() throws IOException, InterruptedException {

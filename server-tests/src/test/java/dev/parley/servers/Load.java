@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -28,12 +29,12 @@ final class Load implements AutoCloseable {
     private final AtomicInteger count = new AtomicInteger();
     private final List<Thread> clients = new ArrayList<>();
     private final Duration pace;
-    private volatile Ledger ledger;
+    private volatile List<Ledger> ledgers;
     private volatile boolean stopping;
 
     /** Each client waits for the pace between its requests. */
     Load(Ledger ledger, Duration pace) throws IOException, InterruptedException {
-        this.ledger = ledger;
+        this.ledgers = List.of(ledger);
         this.pace = pace;
         for (int i = 0; i < CLIENTS; i++) {
             String name = "client" + i;
@@ -48,7 +49,12 @@ final class Load implements AutoCloseable {
 
     /** Turns to a server's new address, or with null, waits for one: the old port may be another program's by then. */
     void turnTo(Ledger next) {
-        ledger = next;
+        spreadOver(next == null ? List.of() : List.of(next));
+    }
+
+    /** Sends each request to any of these nodes, so that a dialog is used from all of them. */
+    void spreadOver(List<Ledger> nodes) {
+        ledgers = nodes;
     }
 
     private void run(String name, Map<String, UUID> dialogs) {
@@ -61,8 +67,9 @@ final class Load implements AutoCloseable {
     }
 
     private void offer(Entry entry, UUID dialog) {
-        Ledger target = ledger;
-        boolean accepted = target != null && trySend(target, entry, dialog);
+        List<Ledger> targets = ledgers;
+        boolean accepted = !targets.isEmpty()
+                && trySend(targets.get(ThreadLocalRandom.current().nextInt(targets.size())), entry, dialog);
         if (accepted) {
             acknowledged.add(entry);
             count.incrementAndGet();

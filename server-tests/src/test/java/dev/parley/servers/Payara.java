@@ -24,6 +24,15 @@ final class Payara implements Server {
     }
 
     Payara(Path javaHome, Site site, Object... options) throws IOException {
+        this(javaHome, site.database().url(), site, options);
+    }
+
+    /** A server whose data source has a URL of its own, such as one with a standby. */
+    Payara(String databaseUrl, Site site, Object... options) throws IOException {
+        this(Path.of(System.getProperty("java.home")), databaseUrl, site, options);
+    }
+
+    private Payara(Path javaHome, String databaseUrl, Site site, Object[] options) throws IOException {
         this.site = site;
         this.javaHome = javaHome;
         Path dataSource = Files.writeString(site.directory().resolve("postgresql.properties"), """
@@ -35,7 +44,7 @@ final class Payara implements Server {
                 pool.maxpoolsize=64
                 pool.steadypoolsize=0
                 """.formatted(
-                        site.database().url(), Postgres.USER, site.database().password()));
+                        databaseUrl, Postgres.USER, site.database().password()));
         this.options.addAll(List.of("--datasource", dataSource, "--lib", Site.DRIVER, "--deploy", Site.LEDGER));
         this.options.addAll(List.of(options));
     }
@@ -61,6 +70,11 @@ final class Payara implements Server {
             address = run.awaitReady();
         }
         return address;
+    }
+
+    /** Stops the server cleanly, and returns the launcher's exit code. */
+    int stop() throws IOException, InterruptedException {
+        return run.stop();
     }
 
     @Override

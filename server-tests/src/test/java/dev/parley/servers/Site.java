@@ -24,12 +24,17 @@ record Site(Path directory, Postgres database) implements AutoCloseable {
     static final Path SET_UPS = Build.HOME.resolve("servers");
 
     static Site create(String name) throws IOException, InterruptedException, SQLException {
+        return create(name, new Postgres());
+    }
+
+    static Site create(String name, Postgres database) throws IOException, SQLException {
         Path directory = MODULE.resolve("target/sites").resolve(name);
         FileUtils.deleteDirectory(directory.toFile());
-        Site site = new Site(Files.createDirectories(directory), new Postgres());
+        Site site = new Site(Files.createDirectories(directory), database);
         for (Step step : Step.values()) {
             site.database.execute(
-                    "CREATE TABLE " + step + " (id bigserial, stream text, number int, attempt int, pid bigint)");
+                    "CREATE TABLE " + step + " (id bigserial, stream text, number int, attempt int, pid bigint,"
+                            + " written_at timestamptz DEFAULT clock_timestamp())");
         }
         return site;
     }
