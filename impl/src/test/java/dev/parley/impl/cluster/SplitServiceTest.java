@@ -62,13 +62,14 @@ class SplitServiceTest {
                             .beginDialog(Dialog.from("till").to("payments"))
                             .send("DEFAULT", dialog + " first"));
                 }
+                // Or the dialogs that have not left yet would all, rightly, avoid the instance that is down.
+                awaitTransmission(shop);
                 eastHolder.close();
                 for (int dialog = 0; dialog < DIALOGS; dialog++) {
                     dialogs.get(dialog).send("DEFAULT", dialog + " second");
                 }
             }
-            await().atMost(Cluster.PATIENCE)
-                    .until(() -> shop.administration().views().totals().heldMessages() == 0);
+            awaitTransmission(shop);
 
             List<String> dialogs = new ArrayList<>();
             for (EmbeddedBroker instance : List.of(eastSuccessor, westHolder)) {
@@ -85,6 +86,11 @@ class SplitServiceTest {
                             .mapToObj(String::valueOf)
                             .toList());
         }
+    }
+
+    private static void awaitTransmission(EmbeddedBroker shop) {
+        await().atMost(Cluster.PATIENCE)
+                .until(() -> shop.administration().views().totals().heldMessages() == 0);
     }
 
     private EmbeddedBroker node(Cluster cluster, String name, int port) throws Exception {
