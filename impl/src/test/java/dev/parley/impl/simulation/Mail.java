@@ -158,7 +158,10 @@ final class Mail {
                 world.sidesWhere(side -> side.key != null && side.group.equals(groupOf(item.to(), item.key()))).stream()
                         .max(Comparator.comparingLong(side -> side.born))
                         .orElse(null);
-        if (inbox == null || !inbox.farService.equals(item.from()) || !inbox.contract.equals(item.contract())) {
+        if (inbox == null
+                || world.isBeingCleanedUp.test(inbox.name)
+                || !inbox.farService.equals(item.from())
+                || !inbox.contract.equals(item.contract())) {
             int priority =
                     inbox != null ? inbox.priority : world.schema.priority(item.contract(), item.to(), item.from());
             List<String> waitsFor = inbox != null ? world.hiddenOf(inbox) : List.of();

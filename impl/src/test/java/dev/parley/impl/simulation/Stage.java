@@ -52,7 +52,7 @@ final class Stage {
     /** How often, beside about 85 for the other statements, a transaction uses one of the messaging patterns. */
     final int patterns;
 
-    World world = new World();
+    World world = newWorld();
     UnaryOperator<Broker> brokerWrapper = broker -> broker;
     private int serial;
 
@@ -91,6 +91,13 @@ final class Stage {
     Stream<Tx> undecided() {
         return Stream.concat(
                 clients.stream().filter(Client::isActive).map(client -> client.tx), world.prepared.values().stream());
+    }
+
+    private World newWorld() {
+        World empty = new World();
+        empty.isBeingCleanedUp =
+                side -> undecided().anyMatch(tx -> tx.cleanedUp().contains(side));
+        return empty;
     }
 
     /** Has the broker and the model do all that is due. */

@@ -195,7 +195,7 @@ final class Statement {
             endInbox(name, 0);
         } else if (side != null) {
             lock(side.group);
-            effect.add(world -> world.sides.remove(name));
+            tx.cleanUps.put(effect.add(world -> world.sides.remove(name)), name);
         }
     }
 

@@ -33,6 +33,9 @@ final class Tx {
     final IdentityHashMap<Step, String> cancels = new IdentityHashMap<>();
     final IdentityHashMap<Step, String> uses = new IdentityHashMap<>();
 
+    /** The steps that end a side WITH CLEANUP, each with its name. */
+    final IdentityHashMap<Step, String> cleanUps = new IdentityHashMap<>();
+
     boolean hasReceived;
     BranchXid preparedAs;
 
@@ -48,6 +51,10 @@ final class Tx {
 
     List<String> scheduled() {
         return namesOf(schedules);
+    }
+
+    List<String> cleanedUp() {
+        return namesOf(cleanUps);
     }
 
     List<String> cancelled() {

@@ -49,6 +49,9 @@ final class World {
     final Map<String, String> states = new TreeMap<>();
     final Mail mail = new Mail(this);
 
+    /** Whether an undecided transaction has ended this side WITH CLEANUP. */
+    Predicate<String> isBeingCleanedUp = side -> false;
+
     Schema schema = new Schema();
     /** Grows with each event whose arrivals must follow all earlier ones. */
     long moment;
@@ -71,6 +74,7 @@ final class World {
         copy.schema = schema.copy();
         copy.moment = moment;
         copy.now = now;
+        copy.isBeingCleanedUp = isBeingCleanedUp;
         copy.posted = posted;
         copy.states.putAll(states);
         copy.mail.copyFrom(mail);
