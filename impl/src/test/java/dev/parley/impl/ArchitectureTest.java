@@ -101,10 +101,11 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "tracing, ''",
+        "waiting, ''",
         "network, broker",
         "peers, broker network",
         "monitoring, broker catalog",
-        "remote, broker catalog network store.rows",
+        "remote, broker catalog network store.rows waiting",
         "cluster, broker catalog engine network remote store"
     })
     void thePartsAroundTheEngineKeepToTheirArrows(String part, String allowed) {

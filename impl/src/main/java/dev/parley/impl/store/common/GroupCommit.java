@@ -1,8 +1,10 @@
 package dev.parley.impl.store.common;
 
+import dev.parley.impl.waiting.Yielding;
 import java.util.ArrayDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupCommit<F extends Frame<F>> {
 
-    private record Waiter(Thread thread, long ticket) {}
+    private static final class Waiter {
+        final Thread thread = Thread.currentThread();
+        final long ticket;
+
+        /** Its batch is durable, or it has to see to the next frame. */
+        volatile boolean called;
+
+        // Owned by its thread.
+        boolean listed;
+        boolean hasSlept;
+
+        Waiter(long ticket) {
+            this.ticket = ticket;
+        }
+    }
 
     private static final int BULK_BODIES_A_COMMIT = 16;
 
@@ -23,6 +39,7 @@ public final class GroupCommit<F extends Frame<F>> {
     private final Health health;
     private final int frameBytes;
     private final ConcurrentLinkedQueue<Thread> toWake = new ConcurrentLinkedQueue<>();
+    private final Yielding yielding = new Yielding();
     private volatile long durable;
 
     // Guarded by this.
@@ -69,8 +86,9 @@ public final class GroupCommit<F extends Frame<F>> {
         }
         boolean interrupted = false;
         try {
-            for (boolean joined = false; ticket > durable; joined = true) {
-                writeOrPark(ticket, joined);
+            Waiter waiter = new Waiter(ticket);
+            while (ticket > durable) {
+                writeOrWait(waiter);
                 wakeOthers();
                 interrupted |= Thread.interrupted();
             }
@@ -84,8 +102,9 @@ public final class GroupCommit<F extends Frame<F>> {
         }
     }
 
-    private void writeOrPark(long ticket, boolean joined) {
-        Thread self = Thread.currentThread();
+    private void writeOrWait(Waiter waiter) {
+        long ticket = waiter.ticket;
+        Thread self = waiter.thread;
         F frame = null;
         long timeoutNanos = 0;
         synchronized (this) {
@@ -97,9 +116,11 @@ public final class GroupCommit<F extends Frame<F>> {
             }
             // Even during a write: a waiter that wakeAll has woken is no longer listed, so nobody would wake it again.
             health.check();
-            if (!joined) {
-                waiters.add(new Waiter(self, ticket));
+            if (!waiter.listed) {
+                waiter.listed = true;
+                waiters.add(waiter);
             }
+            waiter.called = false;
             if (!writing) {
                 long remaining = isBulk() ? 0 : gathering.remainingNanos(committers(), System.nanoTime());
                 if (remaining <= 0) {
@@ -115,8 +136,21 @@ public final class GroupCommit<F extends Frame<F>> {
         }
         if (frame != null) {
             write(frame);
-        } else if (timeoutNanos > 0) {
-            LockSupport.parkNanos(this, timeoutNanos);
+        } else {
+            pause(waiter, timeoutNanos);
+        }
+    }
+
+    /** @param timeoutNanos 0 for none */
+    private void pause(Waiter waiter, long timeoutNanos) {
+        long deadline = System.nanoTime() + timeoutNanos;
+        BooleanSupplier over = () -> waiter.called || (timeoutNanos > 0 && deadline - System.nanoTime() <= 0);
+        if (!waiter.hasSlept && yielding.until(over)) {
+            return;
+        }
+        waiter.hasSlept = true;
+        if (timeoutNanos > 0) {
+            LockSupport.parkNanos(this, deadline - System.nanoTime());
         } else {
             LockSupport.park(this);
         }
@@ -156,22 +190,23 @@ public final class GroupCommit<F extends Frame<F>> {
         writing = false;
         unused = frame;
         for (Waiter waiter : waiters) {
-            if (waiter.ticket() > durable) {
+            if (waiter.ticket > durable) {
                 queueForWaking(waiter);
                 break;
             }
         }
         for (Waiter waiter : waiters) {
-            if (waiter.ticket() <= durable) {
+            if (waiter.ticket <= durable) {
                 queueForWaking(waiter);
             }
         }
-        waiters.removeIf(waiter -> waiter.ticket() <= durable);
+        waiters.removeIf(waiter -> waiter.ticket <= durable);
     }
 
     private void queueForWaking(Waiter waiter) {
-        if (!waiter.thread().equals(Thread.currentThread())) {
-            toWake.add(waiter.thread());
+        waiter.called = true;
+        if (!waiter.thread.equals(Thread.currentThread())) {
+            toWake.add(waiter.thread);
         }
     }
 
@@ -185,7 +220,7 @@ public final class GroupCommit<F extends Frame<F>> {
     private synchronized void wakeAll() {
         wakeOthers();
         while (!waiters.isEmpty()) {
-            LockSupport.unpark(waiters.remove().thread());
+            LockSupport.unpark(waiters.remove().thread);
         }
     }
 }
