@@ -2,64 +2,90 @@ package dev.parley.impl.store.log;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A backlog is mostly read in the order in which it was written. So once a read of a segment follows closely on the last,
- * the bodies after it are fetched in the same system call, and any thread can take them without a lock.
+ * A backlog is mostly read in the order in which it was written, though readers that work side by side stray by a few
+ * megabytes. So a block of a segment that is in demand is fetched whole, and any thread can take its bodies without a
+ * lock. Races on the counts cost a read at most.
  */
 final class ReadAhead {
+    static final int BLOCK_BYTES = 64 << 10;
+    private static final int BLOCKS = 64;
+    private static final int LARGEST_BODY = BLOCK_BYTES / 8;
 
-    private static final int WINDOW_BYTES = 64 << 10;
-    private static final int LARGEST_BODY = WINDOW_BYTES / 8;
+    /** With fewer, reading each body by itself is cheaper. */
+    private static final int USES_TO_FETCH = 4;
 
-    /** Readers that work side by side ask slightly out of order. */
-    private static final int LOOK_BEHIND_BYTES = WINDOW_BYTES / 16;
+    private static final int USES_TO_FETCH_NEXT = 8;
 
-    /** A read further than this past the last one is taken for a jump, after which a window would go to waste. */
-    private static final int LARGEST_GAP_BYTES = WINDOW_BYTES / 8;
+    private static final class Block {
+        final Segment segment;
+        final int number;
+        final AtomicBoolean claimed = new AtomicBoolean();
+        int uses;
+        volatile @Nullable ByteBuffer bytes;
 
-    private record Window(int start, ByteBuffer bytes) {}
+        Block(Segment segment, int number) {
+            this.segment = segment;
+            this.number = number;
+        }
+    }
 
-    private volatile @Nullable Window window;
+    /** Reads as much of a segment as there is. */
+    interface Source {
+        int read(Segment segment, long position, byte[] into) throws IOException;
+    }
 
-    /** Where the last read of the file ended. Guarded by the segment. */
-    private long readTo = Long.MIN_VALUE / 2;
+    private final Source source;
+    private final AtomicReferenceArray<@Nullable Block> blocks = new AtomicReferenceArray<>(BLOCKS);
 
-    /** Null if the body is not here, or has a bad checksum: the window may have been read before the body was written. */
-    byte @Nullable [] find(long id, BodyLocation location) {
-        Window current = window;
-        int at = current == null ? -1 : location.offset() - current.start();
-        int start = at + Frames.BODY_PREFIX_BYTES;
-        if (current == null || at < 0 || location.size() > current.bytes().limit() - start) {
+    ReadAhead(Source source) {
+        this.source = source;
+    }
+
+    /** Null if the body has to be read by itself. */
+    byte @Nullable [] find(Segment segment, long id, BodyLocation location) throws IOException {
+        if (location.size() > LARGEST_BODY) {
             return null;
         }
-        byte[] body = Arrays.copyOfRange(current.bytes().array(), start, start + location.size());
-        return current.bytes().getInt(at) == Frames.bodyChecksum(id, ByteBuffer.wrap(body)) ? body : null;
+        Block block = block(segment, location.offset() / BLOCK_BYTES);
+        int uses = ++block.uses;
+        if (uses == USES_TO_FETCH) {
+            fetch(block);
+        } else if (uses == USES_TO_FETCH_NEXT) {
+            fetch(block(segment, block.number + 1));
+        }
+        ByteBuffer bytes = block.bytes;
+        int at = location.offset() % BLOCK_BYTES;
+        int start = at + Frames.BODY_PREFIX_BYTES;
+        if (bytes == null || location.size() > bytes.limit() - start) {
+            return null;
+        }
+        byte[] body = new byte[location.size()];
+        bytes.get(start, body);
+        // The block may have been read before the body was written.
+        return bytes.getInt(at) == Frames.bodyChecksum(id, ByteBuffer.wrap(body)) ? body : null;
     }
 
-    /** Reads a body that {@link #find} did not have, for one thread at a time. */
-    byte[] read(DiskFile file, long id, BodyLocation location) throws IOException {
-        byte[] body = find(id, location);
-        if (body != null) {
-            return body;
+    private Block block(Segment segment, int number) {
+        int slot = (segment.number() * (BLOCKS / 2 - 1) + number) & (BLOCKS - 1);
+        Block block = blocks.get(slot);
+        if (block == null || block.segment != segment || block.number != number) {
+            block = new Block(segment, number);
+            blocks.set(slot, block);
         }
-        long end = (long) location.offset() + Frames.BODY_PREFIX_BYTES + location.size();
-        if (location.size() <= LARGEST_BODY && end > readTo && location.offset() - readTo <= LARGEST_GAP_BYTES) {
-            int start = Math.max(0, location.offset() - LOOK_BEHIND_BYTES);
-            byte[] bytes = new byte[WINDOW_BYTES];
-            int length = file.read(start, bytes, 0, bytes.length);
-            window = new Window(start, ByteBuffer.wrap(bytes, 0, length));
-            readTo = (long) start + length;
-            body = find(id, location);
-        } else if (end > readTo || end < readTo - 2 * WINDOW_BYTES) {
-            readTo = end;
-        }
-        return body != null ? body : location.read(file, id);
+        return block;
     }
 
-    void clear() {
-        window = null;
+    private void fetch(Block block) throws IOException {
+        if (block.claimed.compareAndSet(false, true)) {
+            // A little more, so that a small body that crosses the end is whole.
+            byte[] bytes = new byte[BLOCK_BYTES + BLOCK_BYTES / 32];
+            block.bytes =
+                    ByteBuffer.wrap(bytes, 0, source.read(block.segment, (long) block.number * BLOCK_BYTES, bytes));
+        }
     }
 }

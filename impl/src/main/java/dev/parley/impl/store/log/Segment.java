@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of the log: how much of it is still needed, and the means to read bodies from it. */
 final class Segment {
+    interface Reading<T> {
+        T from(DiskFile file) throws IOException;
+    }
 
     private final int number;
 
@@ -14,7 +17,6 @@ final class Segment {
     private volatile long bytes;
 
     private final AtomicLong liveBytes = new AtomicLong();
-    private final ReadAhead readAhead = new ReadAhead();
 
     // Guarded by this.
     private @Nullable DiskFile reader;
@@ -46,14 +48,8 @@ final class Segment {
     }
 
     /** Returns null if the segment has been retired. Joins the queue when it opens its file. */
-    byte @Nullable [] read(Disk disk, long id, BodyLocation location, Collection<Segment> withOpenFile)
+    synchronized <T> @Nullable T read(Disk disk, Collection<Segment> withOpenFile, Reading<T> reading)
             throws IOException {
-        byte[] body = readAhead.find(id, location);
-        return body != null ? body : readFile(disk, id, location, withOpenFile);
-    }
-
-    private synchronized byte @Nullable [] readFile(
-            Disk disk, long id, BodyLocation location, Collection<Segment> withOpenFile) throws IOException {
         if (retired) {
             return null;
         }
@@ -61,11 +57,10 @@ final class Segment {
             reader = disk.openForReading(FileNames.segment(number));
             withOpenFile.add(this);
         }
-        return readAhead.read(reader, id, location);
+        return reading.from(reader);
     }
 
     synchronized void closeFile() throws IOException {
-        readAhead.clear();
         DiskFile open = reader;
         reader = null;
         if (open != null) {

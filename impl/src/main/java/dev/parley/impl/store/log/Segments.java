@@ -3,6 +3,7 @@ package dev.parley.impl.store.log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -16,6 +17,8 @@ final class Segments implements Closeable {
     private final Disk disk;
     private final ConcurrentSkipListMap<Integer, Segment> byNumber = new ConcurrentSkipListMap<>();
     private final BlockingQueue<Segment> withOpenFile = new LinkedBlockingQueue<>();
+
+    private final ReadAhead readAhead = new ReadAhead(this::readBlock);
 
     /** Saves most look-ups, as neighbouring bodies share a segment. It may be a retired one. */
     private volatile @Nullable Segment lastFound;
@@ -50,12 +53,24 @@ final class Segments implements Closeable {
     /** Returns null if the segment has been retired. */
     byte @Nullable [] read(long id, BodyLocation location) throws IOException {
         Segment segment = find(location.segment());
-        byte[] body = segment == null ? null : segment.read(disk, id, location, withOpenFile);
+        if (segment == null) {
+            return null;
+        }
+        byte[] body = readAhead.find(segment, id, location);
+        return body != null ? body : read(segment, file -> location.read(file, id));
+    }
+
+    private int readBlock(Segment segment, long position, byte[] into) throws IOException {
+        return Objects.requireNonNullElse(read(segment, file -> file.read(position, into, 0, into.length)), 0);
+    }
+
+    private <T> @Nullable T read(Segment segment, Segment.Reading<T> reading) throws IOException {
+        T result = segment.read(disk, withOpenFile, reading);
         Segment longestOpen = withOpenFile.size() > MAX_OPEN_FILES ? withOpenFile.poll() : null;
         if (longestOpen != null) {
             longestOpen.closeFile();
         }
-        return body;
+        return result;
     }
 
     void remove(Segment segment) {
