@@ -42,7 +42,7 @@ public final class CatalogImpact {
     /** The endpoints whose groups the change has to lock, provisional ones included. */
     public List<Endpoint> affected(Ledger ledger) {
         return reachesDialogs
-                ? ledger.endpoints().values().stream().filter(this::affects).toList()
+                ? ledger.endpoints().stream().filter(this::affects).toList()
                 : List.of();
     }
 
@@ -91,7 +91,7 @@ public final class CatalogImpact {
     }
 
     public static List<Endpoint> endpointsOf(int databaseId, Ledger ledger) {
-        return ledger.endpoints().values().stream()
+        return ledger.endpoints().stream()
                 .filter(endpoint -> endpoint.identity().databaseId() == databaseId)
                 .toList();
     }

@@ -6,6 +6,7 @@ import dev.parley.admin.Controls;
 import dev.parley.admin.DeadLetterFilter;
 import dev.parley.admin.DialogFilter;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.queues.Ordered;
 import dev.parley.impl.transactions.FailureActions;
 import dev.parley.impl.transactions.IdleDialogs;
 import java.util.List;
@@ -65,7 +66,7 @@ final class ControlAdmin implements Controls {
     @Override
     public Bulk deleteDeadLetters(DeadLetterFilter filter, Bulk progress) {
         Engine engine = engines.get();
-        return step(engine, engine.deadLetters.letters(), Filters.of(engine, filter), progress, chosen -> {
+        return step(engine, Ordered.of(engine.deadLetters.letters()), Filters.of(engine, filter), progress, chosen -> {
             chosen.keySet().forEach(engine.deadLetters::delete);
             return chosen.size();
         });
@@ -74,7 +75,7 @@ final class ControlAdmin implements Controls {
     @Override
     public Bulk resendDeadLetters(DeadLetterFilter filter, Bulk progress) {
         Engine engine = engines.get();
-        return step(engine, engine.deadLetters.letters(), Filters.of(engine, filter), progress, chosen -> {
+        return step(engine, Ordered.of(engine.deadLetters.letters()), Filters.of(engine, filter), progress, chosen -> {
             int sent = 0;
             for (long id : chosen.keySet()) {
                 sent += tryToResend(engine, id) ? 1 : 0;
@@ -86,7 +87,7 @@ final class ControlAdmin implements Controls {
     @Override
     public Bulk retryFailing(Bulk progress) {
         Engine engine = engines.get();
-        return step(engine, engine.ledger.timetable().failing(), side -> true, progress, chosen -> {
+        return step(engine, Ordered.of(engine.ledger.timetable().failing()), side -> true, progress, chosen -> {
             chosen.values().forEach(side -> FailureActions.endBackOff(engine.ledger, side));
             return chosen.size();
         });
@@ -115,7 +116,7 @@ final class ControlAdmin implements Controls {
     }
 
     private static <V> Bulk step(
-            Engine engine, NavigableMap<Long, V> source, Predicate<V> matches, Bulk progress, Change<V> change) {
+            Engine engine, Ordered<V> source, Predicate<V> matches, Bulk progress, Change<V> change) {
         NavigableMap<Long, V> chosen = new TreeMap<>();
         long room = Math.min(MOST_CHANGES_IN_A_STEP, progress.matched() - progress.done() - progress.skipped());
         Sweep.until(engine, source, progress.position(), (key, value) -> {
@@ -128,7 +129,7 @@ final class ControlAdmin implements Controls {
         long position = chosen.size() == MOST_CHANGES_IN_A_STEP ? chosen.lastKey() : progress.end();
         int done = engine.ledger.journal().durably(() -> {
             // The lock has been given up since they were chosen.
-            chosen.entrySet().removeIf(entry -> !source.containsKey(entry.getKey()) || !matches.test(entry.getValue()));
+            chosen.entrySet().removeIf(entry -> source.get(entry.getKey()) == null || !matches.test(entry.getValue()));
             return change.apply(chosen);
         });
         engine.transactions.transmitter().run();

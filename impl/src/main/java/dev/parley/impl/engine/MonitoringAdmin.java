@@ -31,13 +31,13 @@ import dev.parley.impl.queues.Format;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Guids;
 import dev.parley.impl.queues.Identity;
+import dev.parley.impl.queues.Ordered;
 import dev.parley.impl.store.rows.DeadLetterRow;
 import dev.parley.impl.transactions.IdleDialogs;
 import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -142,7 +142,7 @@ final class MonitoringAdmin implements Monitoring {
         Engine engine = engines.get();
         return Sweep.page(
                 engine,
-                engine.ledger.timetable().failing(),
+                Ordered.of(engine.ledger.timetable().failing()),
                 page,
                 (key, side) -> FailureAdmin.isPoisoned(side) ? FailureAdmin.describe(engine, side) : null);
     }
@@ -155,7 +155,7 @@ final class MonitoringAdmin implements Monitoring {
                 || side.group().equals(id);
         return Sweep.page(
                         engine,
-                        engine.ledger.timetable().failing(),
+                        Ordered.of(engine.ledger.timetable().failing()),
                         PageRequest.first(MAX_ROWS),
                         (key, side) -> named.test(side.identity()) ? FailureAdmin.describe(engine, side) : null)
                 .rows();
@@ -168,7 +168,7 @@ final class MonitoringAdmin implements Monitoring {
         Previews previews = new Previews(engine);
         Page<Supplier<Optional<DeadLetterPreview>>> unread = Sweep.page(
                 engine,
-                engine.deadLetters.letters(),
+                Ordered.of(engine.deadLetters.letters()),
                 page,
                 (id, letter) -> matches.test(letter) ? preview(engine, id, letter, previews) : null);
         return new Page<>(
@@ -206,16 +206,16 @@ final class MonitoringAdmin implements Monitoring {
     @Override
     public Bulk countDeadLetters(DeadLetterFilter filter) {
         Engine engine = engines.get();
-        return count(engine, engine.deadLetters.letters(), Filters.of(engine, filter));
+        return count(engine, Ordered.of(engine.deadLetters.letters()), Filters.of(engine, filter));
     }
 
     @Override
     public Bulk countFailing() {
         Engine engine = engines.get();
-        return count(engine, engine.ledger.timetable().failing(), side -> true);
+        return count(engine, Ordered.of(engine.ledger.timetable().failing()), side -> true);
     }
 
-    private static <V> Bulk count(Engine engine, NavigableMap<Long, V> source, Predicate<V> matches) {
+    private static <V> Bulk count(Engine engine, Ordered<V> source, Predicate<V> matches) {
         LongSummaryStatistics keys = new LongSummaryStatistics();
         Sweep.all(engine, source, (key, value) -> {
             if (matches.test(value)) {

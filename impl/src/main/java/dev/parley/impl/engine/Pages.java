@@ -4,10 +4,10 @@ import dev.parley.Body;
 import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
 import dev.parley.impl.queues.Journal;
+import dev.parley.impl.queues.Ordered;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -19,22 +19,27 @@ final class Pages {
 
     private Pages() {}
 
-    /** The values after the request's position that the mapper does not turn into null. */
     static <V, T> Page<T> of(
             NavigableMap<Long, V> source, PageRequest request, BiFunction<Long, V, @Nullable T> mapper) {
+        return of(Ordered.of(source), request, mapper);
+    }
+
+    /** The values after the request's position that the mapper does not turn into null. */
+    static <V, T> Page<T> of(Ordered<V> source, PageRequest request, BiFunction<Long, V, @Nullable T> mapper) {
         List<T> rows = new ArrayList<>();
-        long last = request.after();
-        for (Map.Entry<Long, V> entry : source.tailMap(request.after(), false).entrySet()) {
-            T row = mapper.apply(entry.getKey(), entry.getValue());
-            if (row != null) {
-                if (rows.size() == request.size()) {
-                    return new Page<>(List.copyOf(rows), Optional.of(new PageRequest(last, request.size())));
-                }
+        long[] last = {request.after()};
+        boolean[] more = {false};
+        source.visitAfter(request.after(), (key, value) -> {
+            T row = mapper.apply(key, value);
+            more[0] = row != null && rows.size() == request.size();
+            if (row != null && !more[0]) {
                 rows.add(row);
-                last = entry.getKey();
+                last[0] = key;
             }
-        }
-        return new Page<>(List.copyOf(rows), Optional.empty());
+            return !more[0];
+        });
+        return new Page<>(
+                List.copyOf(rows), more[0] ? Optional.of(new PageRequest(last[0], request.size())) : Optional.empty());
     }
 
     /** A row whose body has yet to be read, outside the engine's lock. */

@@ -10,6 +10,7 @@ import dev.parley.impl.queues.Delay;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.Group;
 import dev.parley.impl.queues.Identity;
+import dev.parley.impl.queues.Ordered;
 import dev.parley.impl.queues.Slot;
 import dev.parley.impl.queues.StoredMessage;
 import dev.parley.impl.store.rows.DeadLetterRow;
@@ -118,7 +119,7 @@ final class Surveys {
     /** The failing dialogs by their queue's id. */
     Map<Integer, Facts.Failing> failing(Predicate<Endpoint> matters) {
         Map<Integer, FailureTally> tallies = new HashMap<>();
-        Sweep.all(engine, engine.ledger.timetable().failing(), (key, endpoint) -> {
+        Sweep.all(engine, Ordered.of(engine.ledger.timetable().failing()), (key, endpoint) -> {
             if (matters.test(endpoint)) {
                 FailureTally tally = tallies.computeIfAbsent(
                         endpoint.group().queue().definition().id(), id -> new FailureTally());
@@ -186,7 +187,7 @@ final class Surveys {
         long[] count = new long[1];
         DeadLetterBox.@Nullable Letter[] newest = new DeadLetterBox.Letter[1];
         Map<Direction, DeadLetterBox.Letter> refused = new LinkedHashMap<>();
-        Sweep.all(engine, engine.deadLetters.letters(), (id, letter) -> {
+        Sweep.all(engine, Ordered.of(engine.deadLetters.letters()), (id, letter) -> {
             DeadLetterRow row = letter.shared();
             if (matters.test(row)) {
                 count[0]++;

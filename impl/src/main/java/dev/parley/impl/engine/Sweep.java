@@ -5,10 +5,10 @@ import dev.parley.admin.Page;
 import dev.parley.admin.PageRequest;
 import dev.parley.impl.queues.Delay;
 import dev.parley.impl.queues.Endpoint;
+import dev.parley.impl.queues.Ordered;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -28,28 +28,30 @@ final class Sweep {
     private Sweep() {}
 
     /** Visits the values after a key, until the visitor answers false. Those added meanwhile are left out. */
-    static <V> void until(Engine engine, NavigableMap<Long, V> source, long after, BiPredicate<Long, V> visitor) {
-        long last = engine.lock.call(() -> source.isEmpty() ? 0 : source.lastKey());
+    static <V> void until(Engine engine, Ordered<V> source, long after, BiPredicate<Long, V> visitor) {
+        long last = engine.lock.call(source::lastKey);
         long position = Math.max(0, after);
         while (position != DONE && position < last) {
             long from = position;
-            position = engine.lock.call(() -> {
-                int visited = 0;
-                for (Map.Entry<Long, V> entry :
-                        source.subMap(from, false, last, true).entrySet()) {
-                    if (!visitor.test(entry.getKey(), entry.getValue())) {
-                        return DONE;
-                    }
-                    if (++visited == STEP) {
-                        return entry.getKey();
-                    }
-                }
-                return DONE;
-            });
+            position = engine.lock.call(() -> step(source, from, last, visitor));
         }
     }
 
-    static <V> void all(Engine engine, NavigableMap<Long, V> source, BiConsumer<Long, V> visitor) {
+    /** Returns the key to go on after. */
+    private static <V> long step(Ordered<V> source, long after, long last, BiPredicate<Long, V> visitor) {
+        int[] visited = {0};
+        long[] position = {DONE};
+        source.visitAfter(after, (key, value) -> {
+            if (key > last || !visitor.test(key, value)) {
+                return false;
+            }
+            position[0] = ++visited[0] == STEP ? key : DONE;
+            return position[0] == DONE;
+        });
+        return position[0];
+    }
+
+    static <V> void all(Engine engine, Ordered<V> source, BiConsumer<Long, V> visitor) {
         until(engine, source, 0, (key, value) -> {
             visitor.accept(key, value);
             return true;
@@ -98,7 +100,7 @@ final class Sweep {
 
     /** A page of the values that the mapper does not turn into null. It returns once what it shows is durable. */
     static <V, T> Page<T> page(
-            Engine engine, NavigableMap<Long, V> source, PageRequest request, BiFunction<Long, V, @Nullable T> mapper) {
+            Engine engine, Ordered<V> source, PageRequest request, BiFunction<Long, V, @Nullable T> mapper) {
         PageRequest bounded = bounded(request);
         NavigableMap<Long, T> rows = new TreeMap<>();
         until(engine, source, bounded.after(), (key, value) -> {

@@ -16,10 +16,8 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +42,8 @@ public final class Ledger {
     private final OneWayIds oneWayIds;
     private final Group definitionsLock;
 
-    private final Map<UUID, Endpoint> byHandle = new HashMap<>();
-    private final NavigableMap<Long, Endpoint> byKey = new TreeMap<>();
-    private final Map<UUID, Group> groups = new HashMap<>();
+    private final Endpoints endpoints = new Endpoints();
+    private final Groups groups;
     private final Map<Integer, Endpoint> byNotification = new HashMap<>();
     private final Set<Endpoint> holding = new LinkedHashSet<>();
 
@@ -67,10 +64,11 @@ public final class Ledger {
         timetable = new Timetable(alarms);
         bodies = new Bodies(journal);
         queues = new Queues(journal);
+        groups = new Groups(endpoints, queues);
         delays = new DelayTable(journal, alarms, bodies, room, queues);
         usedKeys = new UsedKeys(journal, alarms);
         oneWayIds = new OneWayIds(ids);
-        definitionsLock = new Group(new UUID(0, 0), 0, "the lock on the definitions", queues.ofService(0, ""));
+        definitionsLock = groups.create(new UUID(0, 0), 0, "the lock on the definitions");
         states = new StateTable(this);
     }
 
@@ -144,12 +142,11 @@ public final class Ledger {
 
     /** Finds provisional endpoints too. */
     public @Nullable Endpoint endpoint(UUID handle) {
-        return byHandle.get(handle);
+        return endpoints.get(handle);
     }
 
-    /** Live and provisional endpoints, by key. */
-    public NavigableMap<Long, Endpoint> endpoints() {
-        return Collections.unmodifiableNavigableMap(byKey);
+    public Endpoints endpoints() {
+        return endpoints;
     }
 
     public @Nullable Group group(UUID id) {
@@ -199,31 +196,24 @@ public final class Ledger {
     }
 
     public Endpoint provision(long key, Identity identity) {
-        Group group = groupFor(identity.group(), identity.databaseId(), identity.service());
+        Group group = groups.getOrCreateFor(key, identity);
         Endpoint endpoint = new Endpoint(key, identity, group);
         group.add(endpoint);
-        byHandle.put(identity.handle(), endpoint);
-        byKey.put(key, endpoint);
+        endpoints.add(endpoint);
         return endpoint;
     }
 
     /** An endpoint that is gone, for a prepared transaction that still names it. */
     public Endpoint removed(long key, Identity identity) {
-        QueueState queue = queues.ofService(identity.databaseId(), identity.service());
-        Endpoint endpoint = new Endpoint(
-                key, identity, new Group(identity.group(), identity.databaseId(), identity.service(), queue));
+        Endpoint endpoint =
+                new Endpoint(key, identity, groups.create(identity.group(), identity.databaseId(), identity.service()));
         endpoint.life = Endpoint.Life.REMOVED;
         return endpoint;
     }
 
     /** The group with this id, created if need be. The caller gives it a member or a holder. */
     public Group groupFor(UUID id, int databaseId, String service) {
-        Group group = groups.get(id);
-        if (group == null) {
-            group = new Group(id, databaseId, service, queues.ofService(databaseId, service));
-            groups.put(id, group);
-        }
-        return group;
+        return groups.getOrCreate(id, databaseId, service);
     }
 
     /** An existing group, or that of a key, which is created if need be. The caller then gives it a holder. */
@@ -285,7 +275,7 @@ public final class Ledger {
         destination.countBackOff(backOff);
         destination.add(endpoint);
         destination.changedIn = Math.max(destination.changedIn, origin.changedIn);
-        forgetIfUnused(origin);
+        groups.left(origin, endpoint);
     }
 
     /** Removes an endpoint, provisional or live, with all its messages. */
@@ -312,14 +302,13 @@ public final class Ledger {
             endpoint.far.far = null;
             endpoint.far = null;
         }
-        byHandle.remove(endpoint.identity.handle());
-        byKey.remove(endpoint.key);
+        endpoints.remove(endpoint);
         remoteSides.remove(endpoint);
         if (endpoint.identity.isSystem()) {
             byNotification.remove(endpoint.identity.notificationId(), endpoint);
         }
         endpoint.group.remove(endpoint);
-        forgetIfUnused(endpoint.group);
+        groups.left(endpoint.group, endpoint);
     }
 
     public void setHolder(Group group, @Nullable LockOwner holder) {
@@ -520,8 +509,9 @@ public final class Ledger {
     }
 
     private void linkFarSide(Endpoint endpoint) {
-        Endpoint far =
-                endpoint.far != null || endpoint.identity.farKey() == 0 ? null : byKey.get(endpoint.identity.farKey());
+        Endpoint far = endpoint.far != null || endpoint.identity.farKey() == 0
+                ? null
+                : endpoints.get(endpoint.identity.farKey());
         if (far != null) {
             endpoint.far = far;
             far.far = endpoint;
@@ -541,8 +531,6 @@ public final class Ledger {
     }
 
     void forgetIfUnused(Group group) {
-        if (group.isUnused()) {
-            groups.remove(group.id, group);
-        }
+        groups.forgetIfUnused(group);
     }
 }

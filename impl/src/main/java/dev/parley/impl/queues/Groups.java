@@ -1,0 +1,64 @@
+package dev.parley.impl.queues;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups, by id. The group of a one-way message without a key has its inbox's id, so it is found through that inbox,
+ * and entered here only if it outlasts it.
+ */
+final class Groups {
+    private final Map<UUID, Group> byId = new HashMap<>();
+    private final Endpoints endpoints;
+    private final Queues queues;
+
+    Groups(Endpoints endpoints, Queues queues) {
+        this.endpoints = endpoints;
+        this.queues = queues;
+    }
+
+    @Nullable
+    Group get(UUID id) {
+        Endpoint inbox = endpoints.numberedAs(id);
+        return inbox != null && inbox.group.id.equals(id) ? inbox.group : byId.get(id);
+    }
+
+    Group getOrCreate(UUID id, int databaseId, String service) {
+        Group group = get(id);
+        if (group == null) {
+            group = create(id, databaseId, service);
+            byId.put(id, group);
+        }
+        return group;
+    }
+
+    /** The group of an endpoint that is about to be added. */
+    Group getOrCreateFor(long key, Identity identity) {
+        UUID id = identity.group();
+        return Endpoints.isNumbered(id, key) && !byId.containsKey(id)
+                ? create(id, identity.databaseId(), identity.service())
+                : getOrCreate(id, identity.databaseId(), identity.service());
+    }
+
+    /** Call it once an endpoint has been removed from the group. */
+    void left(Group group, Endpoint member) {
+        if (group.isUnused()) {
+            byId.remove(group.id, group);
+        } else if (Endpoints.isNumbered(group.id, member.key)) {
+            byId.put(group.id, group);
+        }
+    }
+
+    void forgetIfUnused(Group group) {
+        if (group.isUnused()) {
+            byId.remove(group.id, group);
+        }
+    }
+
+    /** A group that nothing finds yet. */
+    Group create(UUID id, int databaseId, String service) {
+        return new Group(id, databaseId, service, queues.ofService(databaseId, service));
+    }
+}
