@@ -23,8 +23,13 @@ public final class Alarms {
         }
     }
 
+    private static final long RUNNING = Long.MIN_VALUE;
+
     private final InstantSource clock;
     private final RankedHeap<Alarm> pending = new RankedHeap<>();
+
+    /** Also read outside the lock. */
+    private volatile long stoppedAt = RUNNING;
 
     public Alarms(InstantSource clock) {
         this.clock = clock;
@@ -32,7 +37,19 @@ public final class Alarms {
 
     /** The engine's time, in milliseconds since 1970. */
     public long now() {
-        return clock.millis();
+        long stopped = stoppedAt;
+        return stopped == RUNNING ? clock.millis() : stopped;
+    }
+
+    /** Runs a change during which {@link #now()} stands still, which saves several readings for each message. */
+    public void atOneTime(Runnable change) {
+        long before = stoppedAt;
+        stoppedAt = now();
+        try {
+            change.run();
+        } finally {
+            stoppedAt = before;
+        }
     }
 
     /** The same time, as finely as the clock has it. */

@@ -198,9 +198,11 @@ public final class Outcomes {
     }
 
     private void apply(Transaction transaction) {
-        for (Operation operation : transaction.operations) {
-            operation.commit(transaction, context);
-        }
+        ledger.alarms().atOneTime(() -> {
+            for (Operation operation : transaction.operations) {
+                operation.commit(transaction, context);
+            }
+        });
         transaction.operations.clear();
         transaction.draft = null;
     }

@@ -330,19 +330,26 @@ public final class Receiver {
     /** A caller's timeout, by the machine's time and not the engine's clock. */
     private static final class Wait {
         private final long nanos;
-        private final long start;
+        private long start;
+        private boolean started;
 
         Wait(Duration timeout) {
             nanos = TimeUnit.NANOSECONDS.convert(timeout);
-            start = nanos > 0 ? System.nanoTime() : 0;
         }
 
         boolean isAsked() {
             return nanos > 0;
         }
 
+        /** The time runs from the first call, so a receive that finds a message reads no clock. */
         long nanosLeft() {
-            return isAsked() ? nanos - (System.nanoTime() - start) : 0;
+            if (!isAsked()) {
+                return 0;
+            }
+            long now = System.nanoTime();
+            start = started ? start : now;
+            started = true;
+            return nanos - (now - start);
         }
     }
 }
