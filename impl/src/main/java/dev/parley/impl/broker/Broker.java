@@ -36,6 +36,11 @@ public interface Broker extends AutoCloseable {
         return begin();
     }
 
+    /** Whether its work is {@link PromptWork}, and beginning some never waits. */
+    default boolean isPrompt() {
+        return false;
+    }
+
     /** The broker-wide table of XA branches. */
     Branches branches();
 

@@ -144,6 +144,11 @@ public final class LocalBroker implements Broker {
     }
 
     @Override
+    public boolean isPrompt() {
+        return true;
+    }
+
+    @Override
     public Branches branches() {
         return branches;
     }

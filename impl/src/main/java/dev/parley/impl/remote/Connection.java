@@ -13,6 +13,7 @@ import dev.parley.impl.remote.wire.ReaderStart;
 import dev.parley.impl.remote.wire.Reply;
 import dev.parley.impl.remote.wire.Request;
 import dev.parley.impl.remote.wire.Welcome;
+import dev.parley.impl.waiting.Yielding;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -37,6 +39,10 @@ final class Connection {
         private final Thread caller = Thread.currentThread();
         private final long number = numbers.incrementAndGet();
         private volatile @Nullable Reply reply;
+
+        // Guarded by this object's monitor.
+        private boolean awaited;
+        private @Nullable Cohort cohort;
 
         /** For a reply that does not matter. */
         void awaitAtMost(Duration time) {
@@ -56,6 +62,8 @@ final class Connection {
         Reply await(boolean passInterrupt) throws IOException {
             boolean interrupted = false;
             try {
+                beginWait();
+                yielding.until(() -> reply != null);
                 while (true) {
                     boolean lost = isLost();
                     Reply answer = reply;
@@ -73,11 +81,34 @@ final class Connection {
                     }
                 }
             } finally {
+                endWait();
                 pending.remove(number);
                 if (interrupted) {
                     caller.interrupt();
                 }
             }
+        }
+
+        private synchronized void beginWait() {
+            awaited = true;
+        }
+
+        private synchronized void endWait() {
+            awaited = false;
+            if (cohort != null) {
+                cohort.leave();
+            }
+        }
+
+        private void answer(Reply answer, Cohort answered) {
+            synchronized (this) {
+                if (awaited && cohort == null) {
+                    answered.join();
+                    cohort = answered;
+                }
+            }
+            reply = answer;
+            LockSupport.unpark(caller);
         }
     }
 
@@ -86,6 +117,8 @@ final class Connection {
     private final Channel channel;
     private final Outbox outbox;
     private final int maxRequestBytes;
+    private final Yielding yielding = new Yielding();
+    private final AtomicInteger cohortsUnderWay = new AtomicInteger();
     private final AtomicLong numbers = new AtomicLong();
     private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
     private final Map<Thread, Runnable> beforeNextRequest = new ConcurrentHashMap<>();
@@ -129,13 +162,14 @@ final class Connection {
             while (true) {
                 Frame frame = Frame.parseFrom(withoutCopying(channel.read()));
                 frame.getStartsList().forEach(starter);
+                Cohort cohort = new Cohort(cohortsUnderWay, outbox);
                 for (Reply reply : frame.getRepliesList()) {
                     Pending waiter = pending.get(reply.getNumber());
                     if (waiter != null) {
-                        waiter.reply = reply;
-                        LockSupport.unpark(waiter.caller);
+                        waiter.answer(reply, cohort);
                     }
                 }
+                cohort.leave();
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             close(e);
@@ -171,7 +205,10 @@ final class Connection {
         if (first != null) {
             first.run();
         }
-        outbox.add(request.setThread(Thread.currentThread().getId()).build(), Frame.Builder::addRequests);
+        outbox.addQuietly(request.setThread(Thread.currentThread().getId()).build(), Frame.Builder::addRequests);
+        if (cohortsUnderWay.get() == 0) {
+            outbox.callWriter();
+        }
     }
 
     /** Has the action run before the present thread's next request, unless it is cancelled. */

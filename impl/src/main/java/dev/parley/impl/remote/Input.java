@@ -36,6 +36,11 @@ final class Input {
         return trusted;
     }
 
+    /** How many bytes have yet to be read. */
+    int remaining() {
+        return buffer.remaining();
+    }
+
     boolean hasMore() {
         return buffer.hasRemaining();
     }

@@ -113,6 +113,14 @@ final class Lanes {
             return true;
         }
 
+        private synchronized @Nullable Thread lend(Pin pin) {
+            if (retired || thread == null || running != null || !tasks.isEmpty()) {
+                return null;
+            }
+            pin.moveTo(this);
+            return thread;
+        }
+
         private synchronized void interrupt(long request) {
             interruptedRequest = request;
             if (running != null && running.request() == request && thread != null) {
@@ -160,6 +168,16 @@ final class Lanes {
         lane.offer(request, job);
         lanes.put(clientThread, lane);
         threads.execute(lane);
+    }
+
+    /**
+     * The thread of a lane that has nothing to do, so that the one who reads the connection may run the client thread's
+     * next request on its behalf. The lane is then pinned as for any request.
+     */
+    @Nullable
+    Thread idleThread(long clientThread, Pin pin) {
+        Lane lane = lanes.get(clientThread);
+        return lane == null ? null : lane.lend(pin);
     }
 
     void interrupt(long clientThread, long request) {

@@ -9,8 +9,9 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one side has yet to write. A thread of its own writes it, so that nobody blocks on the network, an interrupt
- * cannot close the channel, and what many threads add meanwhile leaves in one frame.
+ * What one side has yet to write. What many threads add during a write leaves in one frame. Callers and lanes leave the
+ * writing to the outbox's own thread, so that they never block on the network and their interrupts cannot close the
+ * channel.
  */
 final class Outbox implements Runnable {
     /** A larger frame holds a single item. */
@@ -32,6 +33,11 @@ final class Outbox implements Runnable {
     // Guarded by this object's monitor.
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
     private long bytes;
+    private boolean writing;
+
+    /** Something waits for the outbox's own thread. */
+    private boolean called;
+
     private boolean closed;
 
     Outbox(Channel channel) {
@@ -40,6 +46,12 @@ final class Outbox implements Runnable {
 
     /** @param putter adds the item to a frame */
     synchronized <T extends MessageLite> void add(T item, BiConsumer<Frame.Builder, T> putter) {
+        addQuietly(item, putter);
+        callWriter();
+    }
+
+    /** As {@link #add}, but the item may wait for {@link #flush()} or {@link #callWriter()}. */
+    synchronized <T extends MessageLite> void addQuietly(T item, BiConsumer<Frame.Builder, T> putter) {
         if (closed) {
             return;
         }
@@ -48,16 +60,40 @@ final class Outbox implements Runnable {
         if (last == null || last.bytes + size > SHARED_FRAME_BYTES) {
             last = new Waiting();
             waiting.add(last);
-            notifyAll();
         }
         putter.accept(last.frame, item);
         last.bytes += size;
         bytes += size;
     }
 
+    /** Has the outbox's own thread write whatever waits. */
+    synchronized void callWriter() {
+        if (!called && !waiting.isEmpty()) {
+            called = true;
+            notifyAll();
+        }
+    }
+
+    /** Writes what waits on this thread, which nobody may interrupt, unless that is much or another is writing. */
+    void flush() {
+        Frame frame;
+        synchronized (this) {
+            if (writing || waiting.isEmpty() || bytes > SHARED_FRAME_BYTES) {
+                callWriter();
+                return;
+            }
+            frame = startWriting();
+        }
+        write(frame);
+    }
+
+    synchronized boolean isCrowded() {
+        return bytes > CROWDED_BYTES;
+    }
+
     /** Waits while the other side is behind with its reading. */
     synchronized void awaitRoom() {
-        while (bytes > CROWDED_BYTES && !closed) {
+        while (isCrowded() && !closed) {
             try {
                 wait();
             } catch (InterruptedException e) {
@@ -80,27 +116,48 @@ final class Outbox implements Runnable {
     public void run() {
         try {
             for (Frame frame = take(); frame != null; frame = take()) {
-                channel.write(frame);
+                write(frame);
             }
-        } catch (IOException | InterruptedException e) {
-            LOG.log(System.Logger.Level.DEBUG, "Cannot write to a connection", e);
+        } catch (InterruptedException e) {
+            LOG.log(System.Logger.Level.DEBUG, "A connection's writer was interrupted", e);
         } finally {
             close();
         }
     }
 
     private synchronized @Nullable Frame take() throws InterruptedException {
-        while (waiting.isEmpty() && !closed) {
+        while ((!called || writing) && !closed) {
             wait();
         }
-        Waiting first = waiting.poll();
-        if (first == null) {
-            return null;
-        }
-        if (bytes > CROWDED_BYTES) {
+        return closed ? null : startWriting();
+    }
+
+    private synchronized Frame startWriting() {
+        Waiting first = waiting.remove();
+        if (isCrowded()) {
             notifyAll();
         }
         bytes -= first.bytes;
+        writing = true;
+        called = !waiting.isEmpty();
         return first.frame.build();
+    }
+
+    private void write(Frame frame) {
+        try {
+            channel.write(frame);
+        } catch (IOException e) {
+            LOG.log(System.Logger.Level.DEBUG, "Cannot write to a connection", e);
+            close();
+        } finally {
+            endWriting();
+        }
+    }
+
+    private synchronized void endWriting() {
+        writing = false;
+        if (called) {
+            notifyAll();
+        }
     }
 }

@@ -8,6 +8,7 @@ import com.google.protobuf.Parser;
 import com.google.protobuf.WireFormat;
 import dev.parley.BrokerException;
 import dev.parley.TransactionRolledBackException;
+import dev.parley.impl.broker.PromptWork;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.network.Channel;
 import dev.parley.impl.remote.Operation.Target;
@@ -20,8 +21,8 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The broker's end of one connection. The thread that reads it runs nothing that waits, so a rollback, an interrupt or
- * the loss of the client is noticed even while its RECEIVE waits.
+ * The broker's end of one connection. The thread that reads it runs nothing that waits for a lock or a message, so a
+ * rollback, an interrupt or the loss of the client is noticed even while its RECEIVE waits.
  */
 final class ServedSession {
     private static final System.Logger LOG = System.getLogger(ServedSession.class.getName());
@@ -37,6 +38,8 @@ final class ServedSession {
     private final Permissions permissions;
     private final ServedBroker calls;
     private final Holdings holdings;
+    private final Completions completions;
+    private final boolean prompt;
 
     /**
      * @param client names the client across its connections
@@ -50,6 +53,8 @@ final class ServedSession {
         permissions = new Permissions(server, identity);
         holdings = new Holdings(server, permissions, new ServedMarks(server, client, identity));
         calls = new ServedBroker(holdings, outbox, lanes);
+        completions = new Completions(server.threads, outbox, this::fail);
+        prompt = server.broker.isPrompt();
     }
 
     /** Returns when the connection has ended. */
@@ -58,9 +63,12 @@ final class ServedSession {
             server.threads.execute(outbox);
             while (true) {
                 readFrame();
+                completions.release();
+                outbox.flush();
             }
         } finally {
             lanes.close();
+            completions.close();
         }
     }
 
@@ -114,18 +122,78 @@ final class ServedSession {
             } else if (request.getCalls().size() > MAX_SMALL_REQUEST_BYTES && !permissions.isFull()) {
                 throw subject > 0 ? ServedTransaction.gone() : new IllegalArgumentException("The call is too large");
             }
-            ServedTransaction own = transaction;
-            lanes.submit(request.getThread(), request.getNumber(), lane -> {
-                if (own != null) {
-                    own.pin.moveTo(lane);
-                } else if (reader != null) {
-                    reader.pin.moveTo(lane);
-                }
-                return () -> answer(request, own, reader);
-            });
+            if (transaction != null && prompt) {
+                runPromptly(request, transaction);
+            } else {
+                submit(request, request.getCalls(), transaction, reader);
+            }
         } catch (BrokerException | IllegalArgumentException refusal) {
             refuse(request, transaction, refusal);
         }
+    }
+
+    /** Runs as many of the request's calls as it can on this thread, which saves waking two others. */
+    private void runPromptly(Request request, ServedTransaction transaction) throws IOException {
+        Thread caller = request.getCalls().size() > PromptCalls.MAX_BYTES || outbox.isCrowded()
+                ? null
+                : lanes.idleThread(request.getThread(), transaction.pin);
+        if (caller == null) {
+            submit(request, request.getCalls(), transaction, null);
+            return;
+        }
+        PromptCalls run = PromptCalls.run(permissions, transaction, caller, request.getCalls());
+        PromptWork.Commit commit = run.commit();
+        if (commit != null) {
+            Runnable answer = () -> answerQuietly(request, transaction, finish(commit));
+            if (commit.isBrief()) {
+                completions.add(answer);
+            } else {
+                finishOnLane(request, answer);
+            }
+        } else if (run.rest().isEmpty() && !request.getCloses()) {
+            answerQuietly(request, transaction, Reply.newBuilder().setResult(run.result()));
+        } else {
+            submit(request, run.rest(), transaction, null);
+        }
+    }
+
+    /** The lane is idle and pinned, so it cannot refuse. */
+    private void finishOnLane(Request request, Runnable answer) throws IOException {
+        lanes.submit(request.getThread(), request.getNumber(), lane -> () -> {
+            answer.run();
+            outbox.callWriter();
+        });
+    }
+
+    private static Reply.Builder finish(PromptWork.Commit commit) {
+        try {
+            commit.finish();
+            return Reply.newBuilder().setResult(PromptCalls.COMMITTED);
+        } catch (RuntimeException doubt) {
+            return Reply.newBuilder().setRefusal(Refusals.of(doubt));
+        }
+    }
+
+    private void answerQuietly(Request request, ServedTransaction transaction, Reply.Builder reply) {
+        if (request.getCloses()) {
+            transaction.discard();
+        }
+        if (request.getNumber() != 0) {
+            outbox.addQuietly(reply.setNumber(request.getNumber()).build(), Frame.Builder::addReplies);
+        }
+    }
+
+    private void submit(
+            Request request, ByteString calls, @Nullable ServedTransaction transaction, @Nullable ServedReader reader)
+            throws IOException {
+        lanes.submit(request.getThread(), request.getNumber(), lane -> {
+            if (transaction != null) {
+                transaction.pin.moveTo(lane);
+            } else if (reader != null) {
+                reader.pin.moveTo(lane);
+            }
+            return () -> answer(request, calls, transaction, reader);
+        });
     }
 
     /** The client believes that the request has opened or closed its transaction, which is so in neither case. */
@@ -139,10 +207,11 @@ final class ServedSession {
         reply(request, Reply.newBuilder().setRefusal(Refusals.of(told)));
     }
 
-    private void answer(Request request, @Nullable ServedTransaction transaction, @Nullable ServedReader reader) {
+    private void answer(
+            Request request, ByteString calls, @Nullable ServedTransaction transaction, @Nullable ServedReader reader) {
         Reply.Builder reply = Reply.newBuilder();
         try {
-            Input in = Input.ofRequest(request.getCalls(), permissions.isFull());
+            Input in = Input.ofRequest(calls, permissions.isFull());
             while (in.hasMore()) {
                 reply.setResult(call(in, transaction, reader));
             }

@@ -9,6 +9,7 @@ import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.Branches;
 import dev.parley.impl.broker.Delivery;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.PromptWork;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.catalog.CatalogChange;
 import dev.parley.impl.remote.wire.Request;
@@ -156,11 +157,25 @@ final class ServedTransaction implements Calls.OfTransaction {
         return next == 0 || reader == null ? List.of() : reader.poll(next);
     }
 
-    private void commit(Optional<Calls.Mark> mark) {
-        Work committing = work();
+    /** Starts to commit, on a thread that must not wait. Null unless it is a local transaction. */
+    PromptWork.@Nullable Commit startCommit(PromptWork prompt, Optional<Calls.Mark> mark) {
+        synchronized (this) {
+            if (local == null) {
+                return null;
+            }
+        }
+        mark(prompt, mark);
+        return prompt.startCommit();
+    }
+
+    private void mark(Work committing, Optional<Calls.Mark> mark) {
         if (mark.isPresent() && committing.isActive()) {
             committing.markCommit(holdings.marks.of(mark.get()));
         }
+    }
+
+    private void commit(Optional<Calls.Mark> mark) {
+        mark(work(), mark);
         Xid xid = beginSealing(null);
         if (xid == null) {
             local().commit();

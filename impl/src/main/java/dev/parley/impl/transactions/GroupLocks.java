@@ -50,6 +50,7 @@ public final class GroupLocks {
             grant(transaction, group);
             return Result.GRANTED;
         }
+        transaction.checkMayWait();
         if (Thread.currentThread().equals(holder.thread) && holder.state() != Transaction.State.PREPARED) {
             borrow(transaction, group, holder);
             return Result.GRANTED;

@@ -5,6 +5,7 @@ import dev.parley.ErrorNumbers;
 import dev.parley.TransactionRolledBackException;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.impl.broker.CommitMark;
+import dev.parley.impl.broker.MustWait;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.Endpoint;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +119,7 @@ public final class Transaction implements LockOwner {
     List<Runnable> completionActions = List.of();
 
     private volatile State state = State.ACTIVE;
+    private boolean mayWait = true;
     private int rollbackNumber = ErrorNumbers.ROLLED_BACK;
     private String rollbackReason = "";
     private Map<QueueState, RankedHeap<Group>> ready = Map.of();
@@ -191,6 +194,24 @@ public final class Transaction implements LockOwner {
                             + ". To go on with a dialog later, keep its handle and use a new connection.");
         }
         thread = Thread.currentThread();
+    }
+
+    /** Runs a statement that counts as the caller's, on a thread that must not wait. */
+    <T> T runWithoutWaiting(Thread caller, Supplier<T> statement) {
+        checkActive();
+        thread = caller;
+        mayWait = false;
+        try {
+            return statement.get();
+        } finally {
+            mayWait = true;
+        }
+    }
+
+    void checkMayWait() {
+        if (!mayWait) {
+            throw new MustWait();
+        }
     }
 
     EngineLock.Sleeper sleeper(EngineLock lock) {

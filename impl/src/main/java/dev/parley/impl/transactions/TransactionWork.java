@@ -5,7 +5,6 @@ import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.DialogError;
 import dev.parley.ErrorNumbers;
-import dev.parley.OutcomeUnknownException;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
 import dev.parley.Send;
@@ -13,8 +12,9 @@ import dev.parley.Sent;
 import dev.parley.admin.QueuedMessage;
 import dev.parley.admin.Views;
 import dev.parley.impl.broker.CommitMark;
-import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.MustWait;
 import dev.parley.impl.broker.Owner;
+import dev.parley.impl.broker.PromptWork;
 import dev.parley.impl.catalog.Catalog;
 import dev.parley.impl.catalog.CatalogChange;
 import dev.parley.impl.catalog.KeyGroups;
@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction as its caller sees it: takes the engine's lock for each statement, and does all slow work outside it. */
-public final class TransactionWork implements LocalWork {
+public final class TransactionWork implements PromptWork {
 
     private record Position(
             Transaction transaction, int size, @Nullable Operation last) implements Savepoint {}
@@ -42,9 +42,22 @@ public final class TransactionWork implements LocalWork {
     final Transaction transaction;
     private final Transactions parts;
 
+    /** Null unless the calls are made {@linkplain #onBehalfOf on its behalf}. */
+    private final @Nullable Thread caller;
+
     TransactionWork(Transactions parts, Transaction transaction) {
+        this(parts, transaction, null);
+    }
+
+    private TransactionWork(Transactions parts, Transaction transaction, @Nullable Thread caller) {
         this.parts = parts;
         this.transaction = transaction;
+        this.caller = caller;
+    }
+
+    @Override
+    public PromptWork onBehalfOf(Thread thread) {
+        return new TransactionWork(parts, transaction, thread);
     }
 
     @Override
@@ -198,6 +211,7 @@ public final class TransactionWork implements LocalWork {
 
     @Override
     public Views views() {
+        checkMayWait();
         return parts.views().apply(transaction);
     }
 
@@ -251,27 +265,18 @@ public final class TransactionWork implements LocalWork {
 
     @Override
     public void commit() {
+        startCommit().finish();
+    }
+
+    @Override
+    public Commit startCommit() {
         long startedAt = System.nanoTime();
-        long[] ticket = new long[1];
-        boolean transmit = call(() -> {
+        return call(() -> {
             boolean changes =
                     !transaction.operations.isEmpty() || !transaction.held.isEmpty() || transaction.mark != null;
-            boolean released = parts.outcomes().commit(transaction);
-            ticket[0] = changes ? parts.ledger().journal().ticket() : 0;
-            return released;
+            boolean transmit = parts.outcomes().commit(transaction);
+            return new StartedCommit(parts, changes ? parts.ledger().journal().ticket() : 0, transmit, startedAt);
         });
-        try {
-            parts.ledger().journal().awaitDurable(ticket[0]);
-        } catch (BrokerException e) {
-            throw new OutcomeUnknownException(
-                    "The store failed during the commit, which may or may not have taken effect. " + e.getMessage(), e);
-        }
-        if (ticket[0] != 0) {
-            parts.ledger().meters().committed(startedAt);
-        }
-        if (transmit) {
-            parts.transmitter().run();
-        }
     }
 
     @Override
@@ -321,7 +326,14 @@ public final class TransactionWork implements LocalWork {
                 judged ? parts.validator().judge(parts.statements().lookup(transaction), type, body) : List.of());
     }
 
+    private void checkMayWait() {
+        if (caller != null) {
+            throw new MustWait();
+        }
+    }
+
     private void awaitWhatWasRead() {
+        checkMayWait();
         parts.ledger().journal().runDurably(() -> {});
     }
 
@@ -337,6 +349,9 @@ public final class TransactionWork implements LocalWork {
     }
 
     private <T> T call(Supplier<T> statement) {
+        if (caller != null) {
+            return parts.lock().call(() -> transaction.runWithoutWaiting(caller, statement));
+        }
         return parts.ledger().journal().call(() -> {
             transaction.checkActive();
             return statement.get();

@@ -94,6 +94,8 @@ abstract class OnARemoteBroker {
     volatile Listening listening;
     volatile BrokerClient local;
     volatile boolean diskFails;
+    volatile Runnable onSeal = () -> {};
+    volatile Runnable beforeSync = () -> {};
 
     private final List<BrokerClient> clients = new ArrayList<>();
 
@@ -124,7 +126,14 @@ abstract class OnARemoteBroker {
                 }
 
                 @Override
+                public long seal() {
+                    onSeal.run();
+                    return super.seal();
+                }
+
+                @Override
                 public void awaitDurable(long ticket) {
+                    beforeSync.run();
                     super.awaitDurable(ticket);
                     if (diskFails) {
                         throw new StoreFailure("The disk has failed after the write", null);

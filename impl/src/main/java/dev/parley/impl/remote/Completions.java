@@ -1,0 +1,84 @@
+package dev.parley.impl.remote;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * Runs the answers that wait only for the store, on one thread for a whole connection. The first writes for all that
+ * have gathered, and they leave in one frame.
+ */
+final class Completions implements Runnable {
+    private final Executor threads;
+    private final Outbox outbox;
+    private final Consumer<Throwable> onFailure;
+
+    /** Owned by the thread that reads the connection, as is {@link #started}. */
+    private final List<Runnable> gathered = new ArrayList<>();
+
+    private boolean started;
+
+    // Guarded by this object's monitor.
+    private List<Runnable> due = new ArrayList<>();
+    private boolean closed;
+
+    Completions(Executor threads, Outbox outbox, Consumer<Throwable> onFailure) {
+        this.threads = threads;
+        this.outbox = outbox;
+        this.onFailure = onFailure;
+    }
+
+    /** The answer runs after the next {@link #release()}. It adds its reply to the outbox without waking anybody. */
+    void add(Runnable answer) {
+        gathered.add(answer);
+    }
+
+    void release() {
+        if (gathered.isEmpty()) {
+            return;
+        }
+        synchronized (this) {
+            due.addAll(gathered);
+            notifyAll();
+        }
+        gathered.clear();
+        if (!started) {
+            started = true;
+            threads.execute(this);
+        }
+    }
+
+    /** What has been added still runs, since a commit that nobody waits for might never be written. */
+    void close() {
+        try {
+            release();
+        } finally {
+            synchronized (this) {
+                closed = true;
+                notifyAll();
+            }
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            for (List<Runnable> answers = take(); !answers.isEmpty(); answers = take()) {
+                answers.forEach(Runnable::run);
+                outbox.flush();
+            }
+        } catch (InterruptedException | RuntimeException | Error e) {
+            onFailure.accept(e);
+        }
+    }
+
+    private synchronized List<Runnable> take() throws InterruptedException {
+        while (due.isEmpty() && !closed) {
+            wait();
+        }
+        List<Runnable> answers = due;
+        due = new ArrayList<>();
+        return answers;
+    }
+}
