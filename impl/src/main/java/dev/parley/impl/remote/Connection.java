@@ -117,7 +117,7 @@ final class Connection {
     private final Channel channel;
     private final Outbox outbox;
     private final int maxRequestBytes;
-    private final Yielding yielding = new Yielding();
+    private final Yielding yielding = Yielding.forMany();
     private final AtomicInteger cohortsUnderWay = new AtomicInteger();
     private final AtomicLong numbers = new AtomicLong();
     private final Map<Long, Pending> pending = new ConcurrentHashMap<>();

@@ -1,21 +1,17 @@
 package dev.parley.impl.waiting;
+import java.time.Duration;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
- * Lets threads that share few processors wait a moment by yielding to each other, which costs less than sleeping and
- * being woken. It is tried only while it mostly works, so it all but stops where the waits are long, where each waiter
- * has a processor to burn, or where other work takes what is yielded.
+ * Lets threads wait a moment by yielding, which is quicker than sleeping and being woken. It is tried only while most
+ * waits end within its limits, so it all but stops where they are long, or where other work keeps what is yielded.
  *
  * <p>Any thread may use it. Races on the score lose only a point or two.
  */
 public final class Yielding {
-    /** Counting turns bounds the processor time of a wait, however many processors there are. */
-    static final int MOST_TURNS = 32;
-
-    static final long LONGEST_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
     static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final long FIRST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -23,17 +19,27 @@ public final class Yielding {
     private static final int BEST_SCORE = 256;
     private static final long NANOS_FOR_A_POINT = TimeUnit.MICROSECONDS.toNanos(100);
 
+    private final int mostTurns;
+    private final long longestNanos;
     private final LongSupplier nanoTime;
     private final Runnable giveWay;
     private volatile int score = FIRST_SCORE;
     private volatile long restNanos = FIRST_REST_NANOS;
     private volatile long restsUntil;
 
-    public Yielding() {
-        this(System::nanoTime, Thread::yield);
+    /** For any number of waiters. Counting turns bounds the processor time of each, however many processors there are. */
+    public static Yielding forMany() {
+        return new Yielding(32, Duration.ofNanos(500_000), System::nanoTime, Thread::yield);
     }
 
-    Yielding(LongSupplier nanoTime, Runnable giveWay) {
+    /** For one waiter at a time, which may keep a processor busy for as long as a fast disk takes to sync. */
+    public static Yielding forOne() {
+        return new Yielding(Integer.MAX_VALUE, Duration.ofNanos(150_000), System::nanoTime, Thread::yield);
+    }
+
+    Yielding(int mostTurns, Duration longest, LongSupplier nanoTime, Runnable giveWay) {
+        this.mostTurns = mostTurns;
+        this.longestNanos = longest.toNanos();
         this.nanoTime = nanoTime;
         this.giveWay = giveWay;
         restsUntil = nanoTime.getAsLong();
@@ -47,12 +53,12 @@ public final class Yielding {
         }
         boolean isOver = over.getAsBoolean();
         long now = start;
-        for (int turn = 0; !isOver && turn < MOST_TURNS && now - start < LONGEST_NANOS; turn++) {
+        for (int turn = 0; !isOver && turn < mostTurns && now - start < longestNanos; turn++) {
             giveWay.run();
             isOver = over.getAsBoolean();
             now = nanoTime.getAsLong();
         }
-        if (isOver && now - start < LONGEST_NANOS) {
+        if (isOver && now - start < longestNanos) {
             reward();
         } else {
             penalize(now, now - start);

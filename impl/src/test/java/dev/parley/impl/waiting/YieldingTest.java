@@ -1,4 +1,5 @@
 package dev.parley.impl.waiting;
+import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +8,8 @@ import org.junit.jupiter.api.Test;
 class YieldingTest {
     private static final long MICROSECOND = 1_000;
     private static final long MILLISECOND = 1_000_000;
+    private static final int MOST_TURNS = 32;
+ private static final long LONGEST_NANOS = 500 * MICROSECOND;
 
     /** Near where the clock wraps round. */
     private long now = Long.MAX_VALUE - MILLISECOND;
@@ -14,7 +17,7 @@ class YieldingTest {
     private long nanosForATurn = 10 * MICROSECOND;
     private int turns;
 
-    private final Yielding yielding = new Yielding(() -> now, () -> {
+    private final Yielding yielding = new Yielding(MOST_TURNS, Duration.ofNanos(LONGEST_NANOS), () -> now, () -> {
         turns++;
         now += nanosForATurn;
     });
@@ -29,12 +32,12 @@ class YieldingTest {
         nanosForATurn = 1;
 
         assertThat(yielding.until(() -> false)).isFalse();
-        assertThat(turns).isEqualTo(Yielding.MOST_TURNS);
+        assertThat(turns).isEqualTo(MOST_TURNS);
     }
 
     @Test
     void aWaitTakesABoundedTime() {
-        nanosForATurn = Yielding.LONGEST_NANOS / 2;
+        nanosForATurn = LONGEST_NANOS / 2;
 
         assertThat(yielding.until(() -> false)).isFalse();
         assertThat(turns).isEqualTo(2);

@@ -39,7 +39,8 @@ public final class GroupCommit<F extends Frame<F>> {
     private final Health health;
     private final int frameBytes;
     private final ConcurrentLinkedQueue<Thread> toWake = new ConcurrentLinkedQueue<>();
-    private final Yielding yielding = new Yielding();
+    private final Yielding crowd = Yielding.forMany();
+ private final Yielding alone = Yielding.forOne();
     private volatile long durable;
 
     // Guarded by this.
@@ -49,6 +50,7 @@ public final class GroupCommit<F extends Frame<F>> {
     private @Nullable F unused;
     private @Nullable Thread timekeeper;
     private boolean writing;
+ private long writingThrough;
     private long sealed;
 
     /** The writer makes a frame durable, or throws. */
@@ -107,6 +109,7 @@ public final class GroupCommit<F extends Frame<F>> {
         Thread self = waiter.thread;
         F frame = null;
         long timeoutNanos = 0;
+ Yielding yielding;
         synchronized (this) {
             if (ticket <= durable) {
                 return;
@@ -128,21 +131,24 @@ public final class GroupCommit<F extends Frame<F>> {
                     writing = true;
                     timekeeper = null;
                     frame = frames.remove();
+ writingThrough = frame.lastTicket();
                 } else if (timekeeper == null || timekeeper.equals(self)) {
                     timekeeper = self;
                     timeoutNanos = remaining;
                 }
             }
+            // Typically a receiver that has its message already, on a broker with little else to do.
+            yielding = writing && ticket <= writingThrough && waiters.size() == 2 ? alone : crowd;
         }
         if (frame != null) {
             write(frame);
         } else {
-            pause(waiter, timeoutNanos);
+            pause(waiter, yielding, timeoutNanos);
         }
     }
 
     /** @param timeoutNanos 0 for none */
-    private void pause(Waiter waiter, long timeoutNanos) {
+    private void pause(Waiter waiter, Yielding yielding, long timeoutNanos) {
         long deadline = System.nanoTime() + timeoutNanos;
         BooleanSupplier over = () -> waiter.called || (timeoutNanos > 0 && deadline - System.nanoTime() <= 0);
         if (!waiter.hasSlept && yielding.until(over)) {
