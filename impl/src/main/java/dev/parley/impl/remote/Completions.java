@@ -6,8 +6,8 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
- * Runs the answers that wait only for the store, on one thread for a whole connection. The first writes for all that
- * have gathered, and they leave in one frame.
+ * Finishes a connection's started commits in turn, on one thread. The first writes for all that have gathered, and their
+ * answers leave in one frame.
  */
 final class Completions implements Runnable {
     private final Executor threads;
@@ -45,19 +45,27 @@ final class Completions implements Runnable {
         gathered.clear();
         if (!started) {
             started = true;
-            threads.execute(this);
+            start();
         }
     }
 
-    /** What has been added still runs, since a commit that nobody waits for might never be written. */
-    void close() {
+    /** Without a thread the connection has to go, but its commits are finished first. */
+    private void start() {
         try {
-            release();
-        } finally {
-            synchronized (this) {
-                closed = true;
-                notifyAll();
-            }
+            threads.execute(this);
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            onFailure.accept(noThread);
+            takeDue().forEach(Runnable::run);
+            started = false;
+        }
+    }
+
+    /** What has been added still runs: a commit has to be written, and to send the held messages that it frees. */
+    void close() {
+        release();
+        synchronized (this) {
+            closed = true;
+            notifyAll();
         }
     }
 
@@ -77,6 +85,10 @@ final class Completions implements Runnable {
         while (due.isEmpty() && !closed) {
             wait();
         }
+        return takeDue();
+    }
+
+    private synchronized List<Runnable> takeDue() {
         List<Runnable> answers = due;
         due = new ArrayList<>();
         return answers;

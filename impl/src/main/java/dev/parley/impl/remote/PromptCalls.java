@@ -1,8 +1,10 @@
 package dev.parley.impl.remote;
 
 import com.google.protobuf.ByteString;
+import dev.parley.BrokerException;
 import dev.parley.impl.broker.PromptWork;
 import dev.parley.impl.remote.Operation.Target;
+import dev.parley.impl.remote.wire.Reply;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,8 +14,8 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the first calls of a request on the thread that reads the connection, until one would wait or fails. That one has
- * changed nothing, and is left to the lane, where it waits or fails as any call does.
+ * Runs the first calls of a request on the thread that reads the connection, until one would wait or is refused. That one has
+ * changed nothing, and is left to the lane, where it waits or is refused as any call would be.
  */
 final class PromptCalls {
     /** A larger body takes longer to copy and validate than a hand-off does, and holds the other callers up. */
@@ -33,8 +35,9 @@ final class PromptCalls {
     private final Permissions permissions;
     private final ServedTransaction transaction;
     private final Thread caller;
+    private final Reply.Builder reply = Reply.newBuilder();
     private ByteString rest;
-    private ByteString result = ByteString.EMPTY;
+
     private PromptWork.@Nullable Commit commit;
 
     private PromptCalls(Permissions permissions, ServedTransaction transaction, Thread caller, ByteString calls) {
@@ -59,9 +62,13 @@ final class PromptCalls {
         return rest;
     }
 
-    /** That of the last statement that has run. */
-    ByteString result() {
-        return result;
+    /** Whether nothing is left for the lane. */
+    boolean isAnswered() {
+        return rest.isEmpty() || reply.hasRefusal();
+    }
+
+    Reply.Builder reply() {
+        return reply;
     }
 
     /** Null unless the request ended with a commit, which has been started. */
@@ -70,10 +77,8 @@ final class PromptCalls {
     }
 
     private boolean tryCall(Input in) {
-        Operation operation;
-        Object value;
         try {
-            operation = Operations.byId(in.readLong());
+            Operation operation = Operations.byId(in.readLong());
             if (!(operation == COMMIT || STAGING.contains(operation))
                     || !(transaction.work() instanceof PromptWork own)) {
                 return false;
@@ -86,12 +91,15 @@ final class PromptCalls {
             } else if (operation == COMMIT) {
                 return !in.hasMore() && tryCommit(work, arguments);
             }
-            value = operation.invoke(work, arguments);
-        } catch (XAException | RuntimeException leftToTheLane) {
+            reply.setResult(operation.encodeResult(operation.invoke(work, arguments)));
+            return true;
+        } catch (BrokerException leftToTheLane) {
+            return false;
+        } catch (XAException | RuntimeException failure) {
+            // Only a refusal is sure to have changed nothing, so this call must not run again.
+            reply.clearResult().setRefusal(Refusals.of(failure));
             return false;
         }
-        result = operation.encodeResult(value);
-        return true;
     }
 
     private boolean tryCommit(PromptWork work, @Nullable Object[] arguments) {

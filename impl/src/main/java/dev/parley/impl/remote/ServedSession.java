@@ -38,7 +38,8 @@ final class ServedSession {
     private final Permissions permissions;
     private final ServedBroker calls;
     private final Holdings holdings;
-    private final Completions completions;
+    private final Completions briefCommits;
+    private final Completions slowCommits;
     private final boolean prompt;
 
     /**
@@ -53,7 +54,8 @@ final class ServedSession {
         permissions = new Permissions(server, identity);
         holdings = new Holdings(server, permissions, new ServedMarks(server, client, identity));
         calls = new ServedBroker(holdings, outbox, lanes);
-        completions = new Completions(server.threads, outbox, this::fail);
+        briefCommits = new Completions(server.threads, outbox, this::fail);
+        slowCommits = new Completions(server.threads, outbox, this::fail);
         prompt = server.broker.isPrompt();
     }
 
@@ -63,12 +65,14 @@ final class ServedSession {
             server.threads.execute(outbox);
             while (true) {
                 readFrame();
-                completions.release();
+                briefCommits.release();
+                slowCommits.release();
                 outbox.flush();
             }
         } finally {
             lanes.close();
-            completions.close();
+            briefCommits.close();
+            slowCommits.close();
         }
     }
 
@@ -134,9 +138,10 @@ final class ServedSession {
 
     /** Runs as many of the request's calls as it can on this thread, which saves waking two others. */
     private void runPromptly(Request request, ServedTransaction transaction) throws IOException {
-        Thread caller = request.getCalls().size() > PromptCalls.MAX_BYTES || outbox.isCrowded()
-                ? null
-                : lanes.idleThread(request.getThread(), transaction.pin);
+        Thread caller =
+                request.getCalls().isEmpty() || request.getCalls().size() > PromptCalls.MAX_BYTES || outbox.isCrowded()
+                        ? null
+                        : lanes.idleThread(request.getThread(), transaction.pin);
         if (caller == null) {
             submit(request, request.getCalls(), transaction, null);
             return;
@@ -144,25 +149,13 @@ final class ServedSession {
         PromptCalls run = PromptCalls.run(permissions, transaction, caller, request.getCalls());
         PromptWork.Commit commit = run.commit();
         if (commit != null) {
-            Runnable answer = () -> answerQuietly(request, transaction, finish(commit));
-            if (commit.isBrief()) {
-                completions.add(answer);
-            } else {
-                finishOnLane(request, answer);
-            }
-        } else if (run.rest().isEmpty() && !request.getCloses()) {
-            answerQuietly(request, transaction, Reply.newBuilder().setResult(run.result()));
+            (commit.isBrief() ? briefCommits : slowCommits)
+                    .add(() -> answerQuietly(request, transaction, finish(commit)));
+        } else if (run.isAnswered()) {
+            answerQuietly(request, transaction, run.reply());
         } else {
             submit(request, run.rest(), transaction, null);
         }
-    }
-
-    /** The lane is idle and pinned, so it cannot refuse. */
-    private void finishOnLane(Request request, Runnable answer) throws IOException {
-        lanes.submit(request.getThread(), request.getNumber(), lane -> () -> {
-            answer.run();
-            outbox.callWriter();
-        });
     }
 
     private static Reply.Builder finish(PromptWork.Commit commit) {

@@ -42,7 +42,7 @@ final class ServedTransaction implements Calls.OfTransaction {
     private final Branches branches;
     private final List<Savepoint> savepoints = new ArrayList<>(0);
 
-    /** Written by the thread that reads the connection, which must not wait for the monitor. */
+    /** Written by the thread that reads the connection, without the monitor. */
     private volatile @Nullable Xid toStart;
 
     /** The bytes that it counts for, or -1 once they have been given back. */

@@ -320,10 +320,14 @@ public final class TransactionWork implements PromptWork {
 
     private Parcel pack(String type, Body body, boolean judged) {
         parts.quota().checkBody(type, body);
-        return new Parcel(
-                type,
-                body,
-                judged ? parts.validator().judge(parts.statements().lookup(transaction), type, body) : List.of());
+        Lookup lookup = parts.statements().lookup(transaction);
+        // Compiling a schema, or matching its patterns, can take long however small the body is.
+        if (caller != null
+                && lookup.bodyRules(type).stream()
+                        .anyMatch(rule -> !rule.schemas().isEmpty())) {
+            throw new MustWait();
+        }
+        return new Parcel(type, body, judged ? parts.validator().judge(lookup, type, body) : List.of());
     }
 
     private void checkMayWait() {

@@ -1,6 +1,6 @@
 package dev.parley.impl.waiting;
-import java.time.Duration;
 
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;

@@ -12,6 +12,7 @@ import dev.parley.admin.PageRequest;
 import dev.parley.admin.Views;
 import dev.parley.impl.broker.Binding;
 import dev.parley.impl.broker.Branches;
+import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.Settings;
 import dev.parley.impl.broker.Work;
 import dev.parley.impl.client.BrokerClient;
@@ -185,9 +186,13 @@ abstract class OnARemoteBroker {
     }
 
     void sql(String statements) {
+        sql(local.broker(), statements);
+    }
+
+    static void sql(Broker broker, String statements) {
         SqlSession.Output nowhere = Operations.proxy(
                 SqlSession.Output.class, Operation.Target.SIGNALS, (operation, arguments) -> null, (p, m, a) -> null);
-        try (SqlSession session = new SqlSession(local.broker(), Map.of(), nowhere)) {
+        try (SqlSession session = new SqlSession(broker, Map.of(), nowhere)) {
             session.run(new ScriptFile.Text("test", statements));
         }
     }

@@ -3,6 +3,7 @@ package dev.parley.impl.remote;
 import static dev.parley.impl.client.Shop.assertRefused;
 import static dev.parley.impl.client.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.Body;
 import dev.parley.BrokerConnection;
@@ -10,8 +11,12 @@ import dev.parley.Conversation;
 import dev.parley.Dialog;
 import dev.parley.ErrorNumbers;
 import dev.parley.Send;
+import dev.parley.impl.broker.Broker;
 import dev.parley.impl.broker.LocalWork;
+import dev.parley.impl.broker.PromptWork;
 import dev.parley.impl.client.Shop;
+import dev.parley.impl.network.Purpose;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -77,6 +83,40 @@ class PromptCallsTest extends OnARemoteBroker {
 
         assertThat(client.line().roundTrips).hasValueGreaterThan(trips + 1);
         assertThat(orders()).containsExactly("order");
+    }
+
+    @Test
+    void aCommitSendsTheHeldMessagesThatItFreesThoughItsConnectionIsLost() {
+        for (int round = 0; round < 30; round++) {
+            sql("ALTER QUEUE Orders WITH STATUS = OFF");
+            Shop.order(local, "held");
+            promptTransaction().rollback();
+            Runnable watch = onSeal;
+            onSeal = () -> {
+                onSeal = watch;
+                client.line().cutAndStayAway();
+                client.line().away = false;
+            };
+
+            sql(client.broker(), "ALTER QUEUE Orders WITH STATUS = ON");
+
+            eventually(() -> assertThat(Shop.take(local, Shop.ORDERS)).containsExactly("held"));
+        }
+    }
+
+    @Test
+    void aStatementThatFailsAfterItHasBeenStagedIsNotRunAgain() {
+        AtomicInteger runs = new AtomicInteger();
+        Client other = client(failingAfterEachSend(runs), Shop.PATIENCE);
+        for (int round = 1; round <= 20; round++) {
+            BrokerConnection tx = other.transaction();
+
+            assertThatThrownBy(() -> tx.conversation(first).send(Dialog.DEFAULT, "order"))
+                    .isInstanceOf(RuntimeException.class);
+
+            assertThat(runs).hasValue(round);
+            tx.rollback();
+        }
     }
 
     @Test
@@ -187,6 +227,24 @@ class PromptCallsTest extends OnARemoteBroker {
         } while (!sealedOffTheLanes.get());
         connection.begin();
         return connection;
+    }
+
+    private RemoteBroker.Dialer failingAfterEachSend(AtomicInteger runs) {
+        listening.close();
+        listening = new Listening(failing(Broker.class, local.broker(), runs), MAX_BODY_BYTES, limits, threads);
+        return () -> listening.dial("node", Purpose.NODE, listening.port());
+    }
+
+    private static <T> T failing(Class<T> type, T target, AtomicInteger sends) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    Object result = method.invoke(target, arguments);
+                    if (method.getName().equals("send")) {
+                        sends.incrementAndGet();
+                        throw new OutOfMemoryError("after the send");
+                    }
+                    return result instanceof PromptWork work ? failing(PromptWork.class, work, sends) : result;
+                }));
     }
 
     private static void awaitALaneThatWaitsForALock() {

@@ -1,15 +1,15 @@
 package dev.parley.impl.waiting;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class YieldingTest {
     private static final long MICROSECOND = 1_000;
     private static final long MILLISECOND = 1_000_000;
     private static final int MOST_TURNS = 32;
- private static final long LONGEST_NANOS = 500 * MICROSECOND;
+    private static final long LONGEST_NANOS = 500 * MICROSECOND;
 
     /** Near where the clock wraps round. */
     private long now = Long.MAX_VALUE - MILLISECOND;

@@ -40,7 +40,7 @@ public final class GroupCommit<F extends Frame<F>> {
     private final int frameBytes;
     private final ConcurrentLinkedQueue<Thread> toWake = new ConcurrentLinkedQueue<>();
     private final Yielding crowd = Yielding.forMany();
- private final Yielding alone = Yielding.forOne();
+    private final Yielding alone = Yielding.forOne();
     private volatile long durable;
 
     // Guarded by this.
@@ -50,7 +50,7 @@ public final class GroupCommit<F extends Frame<F>> {
     private @Nullable F unused;
     private @Nullable Thread timekeeper;
     private boolean writing;
- private long writingThrough;
+    private long writingThrough;
     private long sealed;
 
     /** The writer makes a frame durable, or throws. */
@@ -109,7 +109,7 @@ public final class GroupCommit<F extends Frame<F>> {
         Thread self = waiter.thread;
         F frame = null;
         long timeoutNanos = 0;
- Yielding yielding;
+        Yielding yielding;
         synchronized (this) {
             if (ticket <= durable) {
                 return;
@@ -131,7 +131,7 @@ public final class GroupCommit<F extends Frame<F>> {
                     writing = true;
                     timekeeper = null;
                     frame = frames.remove();
- writingThrough = frame.lastTicket();
+                    writingThrough = frame.lastTicket();
                 } else if (timekeeper == null || timekeeper.equals(self)) {
                     timekeeper = self;
                     timeoutNanos = remaining;
