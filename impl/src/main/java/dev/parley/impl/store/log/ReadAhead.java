@@ -12,20 +12,27 @@ import org.jspecify.annotations.Nullable;
  * lock. Races on the counts cost a read at most.
  */
 final class ReadAhead {
-    static final int BLOCK_BYTES = 64 << 10;
-    private static final int BLOCKS = 64;
-    private static final int LARGEST_BODY = BLOCK_BYTES / 8;
+    static final int BLOCK_BYTES = 32 << 10;
+
+    /** Enough for a reader that takes a hundred messages from each dialog in turn, and so comes back to each block. */
+    private static final int BLOCKS = 256;
+
+    private static final int LARGEST_BODY = BLOCK_BYTES / 4;
+
+    /** Read past a block's end, so that a small body that crosses it is whole. */
+    private static final int OVERLAP_BYTES = 2 << 10;
 
     /** With fewer, reading each body by itself is cheaper. */
     private static final int USES_TO_FETCH = 4;
 
-    private static final int USES_TO_FETCH_NEXT = 8;
+    private static final int USED_BYTES_TO_FETCH_NEXT = BLOCK_BYTES / 3;
 
     private static final class Block {
         final Segment segment;
         final int number;
         final AtomicBoolean claimed = new AtomicBoolean();
         int uses;
+        int usedBytes;
         volatile @Nullable ByteBuffer bytes;
 
         Block(Segment segment, int number) {
@@ -52,10 +59,12 @@ final class ReadAhead {
             return null;
         }
         Block block = block(segment, location.offset() / BLOCK_BYTES);
-        int uses = ++block.uses;
-        if (uses == USES_TO_FETCH) {
+        int usedBefore = block.usedBytes;
+        block.usedBytes = usedBefore + location.size();
+        if (++block.uses == USES_TO_FETCH) {
             fetch(block);
-        } else if (uses == USES_TO_FETCH_NEXT) {
+        }
+        if (usedBefore < USED_BYTES_TO_FETCH_NEXT && usedBefore + location.size() >= USED_BYTES_TO_FETCH_NEXT) {
             fetch(block(segment, block.number + 1));
         }
         ByteBuffer bytes = block.bytes;
@@ -70,6 +79,13 @@ final class ReadAhead {
         return bytes.getInt(at) == Frames.bodyChecksum(id, ByteBuffer.wrap(body)) ? body : null;
     }
 
+    /** Frees the memory of a segment's blocks. */
+    void forget(Segment segment) {
+        for (int slot = 0; slot < BLOCKS; slot++) {
+            blocks.updateAndGet(slot, block -> block != null && block.segment == segment ? null : block);
+        }
+    }
+
     private Block block(Segment segment, int number) {
         int slot = (segment.number() * (BLOCKS / 2 - 1) + number) & (BLOCKS - 1);
         Block block = blocks.get(slot);
@@ -82,8 +98,7 @@ final class ReadAhead {
 
     private void fetch(Block block) throws IOException {
         if (block.claimed.compareAndSet(false, true)) {
-            // A little more, so that a small body that crosses the end is whole.
-            byte[] bytes = new byte[BLOCK_BYTES + BLOCK_BYTES / 32];
+            byte[] bytes = new byte[BLOCK_BYTES + OVERLAP_BYTES];
             block.bytes =
                     ByteBuffer.wrap(bytes, 0, source.read(block.segment, (long) block.number * BLOCK_BYTES, bytes));
         }

@@ -75,6 +75,7 @@ final class Segments implements Closeable {
 
     void remove(Segment segment) {
         byNumber.remove(segment.number());
+        readAhead.forget(segment);
     }
 
     @Override

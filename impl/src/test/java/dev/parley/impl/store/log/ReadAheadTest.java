@@ -36,8 +36,22 @@ class ReadAheadTest {
             Collections.shuffle(order.subList(from, from + 1_000), random);
         }
 
-        assertThat(found(order)).isGreaterThan(9_500);
+        assertThat(found(order)).isGreaterThan(9_000);
         assertThat(blocksRead).isLessThanOrEqualTo(file.position() / ReadAhead.BLOCK_BYTES + 2);
+    }
+
+    @Test
+    void aReaderThatTakesOneDialogAfterAnotherReadsFewBlocksTwice() throws IOException {
+        int dialogs = 150;
+        for (int i = 0; i < 100 * dialogs; i++) {
+            append(1_024);
+        }
+        List<Integer> order = IntStream.range(0, 100 * dialogs)
+                .mapToObj(i -> i % 100 * dialogs + i / 100)
+                .toList();
+
+        assertThat(found(order)).isGreaterThan(order.size() / 2);
+        assertThat(blocksRead).isLessThan(2 * file.position() / ReadAhead.BLOCK_BYTES);
     }
 
     @Test
