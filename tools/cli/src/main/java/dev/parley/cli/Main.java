@@ -143,7 +143,10 @@ public final class Main {
                 && LEADING_OPTIONS.contains(arguments[leading].split("=", 2)[0])) {
             leading += arguments[leading].contains("=") ? 1 : 2;
         }
-        if (leading < arguments.length) {
+        if (leading < arguments.length && NEED_ALL_COMMANDS.contains(arguments[leading])) {
+            // These use no broker, but an alias may name one for every command.
+            ordered.subList(0, leading).clear();
+        } else if (leading < arguments.length) {
             ordered.add(0, ordered.remove(leading));
         }
         return ordered;

@@ -248,6 +248,8 @@ class CommandsTest {
     void helpAndCompletionKnowEveryCommand() {
         assertThat(String.join("\n", parley("--help").out())).contains("check", "apply", "sql", "Exit codes");
         assertThat(String.join("\n", parley("help", "sql").out())).contains("--csv", "$(NAME)");
+        assertThat(parley("--data", "elsewhere", "help", "sql").out())
+                .isEqualTo(parley("help", "sql").out());
         assertThat(String.join("\n", parley("completion").out())).contains("--dry-run", "complete -F _complete_parley");
         assertThat(parley().code()).isEqualTo(2);
         assertThat(parley("chek").err()).contains("parley check");
