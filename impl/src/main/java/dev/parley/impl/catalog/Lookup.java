@@ -30,6 +30,8 @@ public final class Lookup {
             @Nullable String localService,
             @Nullable String remoteService) {}
 
+    private record FarService(int databaseId, String name) {}
+
     private record Spelling(@Nullable String database, String name) {}
 
     private final Catalog catalog;
@@ -40,6 +42,7 @@ public final class Lookup {
     private final Map<Integer, List<EventNotification>> notificationsByQueue = new HashMap<>();
     private final Map<String, List<Topic>> topicsByName;
     private final Map<Integer, List<TopicSubscription>> subscriptionsByTopic = new HashMap<>();
+    private final Map<FarService, String> boundIdentities = new HashMap<>();
     private final Map<Spelling, Queue> queuesBySpelling = new ConcurrentHashMap<>();
 
     public Lookup(Catalog catalog) {
@@ -65,6 +68,11 @@ public final class Lookup {
                     rules.add(rule);
                 }
             }
+        }
+        for (RemoteServiceBinding binding : catalog.all(RemoteServiceBinding.class)) {
+            boundIdentities.putIfAbsent(
+                    new FarService(binding.databaseId(), binding.service()),
+                    binding.user().toLowerCase(Locale.ROOT));
         }
         for (BrokerPriority priority : catalog.all(BrokerPriority.class)) {
             levels.put(
@@ -193,6 +201,14 @@ public final class Lookup {
 
     public List<EventNotification> notificationsOn(Queue queue) {
         return notificationsByQueue.getOrDefault(queue.id(), List.of());
+    }
+
+    /**
+     * The one identity that may answer for a far service, or speak in its name, in lower case. Null if there is no REMOTE
+     * SERVICE BINDING, and so any may.
+     */
+    public @Nullable String identityFor(int databaseId, String farService) {
+        return boundIdentities.get(new FarService(databaseId, farService));
     }
 
     /** The level of a new endpoint: the first of the eight patterns that a priority has (PRI-2). */

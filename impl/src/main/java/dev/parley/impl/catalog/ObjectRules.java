@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.ErrorNumbers;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +15,6 @@ final class ObjectRules {
     private static final int MAX_READERS = 32_767;
     private static final int MIN_PORT = 1024;
     private static final int MAX_PORT = 32_767;
-    private static final Pattern TCP_ADDRESS =
-            Pattern.compile("(?i)TCP://(?:\\[[0-9a-f:.]+]|[^\\s/:]+):(\\d{1,5})(?:/.*)?");
     private static final Pattern FIXED_ROLE = Pattern.compile(
             "(?i)public|db_(owner|accessadmin|securityadmin|ddladmin|backupoperator|(deny)?data(reader|writer))");
 
@@ -136,7 +133,7 @@ final class ObjectRules {
         checkRouteOption(route, "BROKER_INSTANCE", route.brokerInstance(), MAX_NAME);
         checkRouteOption(route, "ADDRESS", route.address(), MAX_FAR_NAME);
         checkRouteOption(route, "MIRROR_ADDRESS", route.mirrorAddress(), MAX_FAR_NAME);
-        boolean tcp = isTcp(route.address());
+        boolean tcp = Address.parse(route.address()) != null;
         boolean transport = route.address().equalsIgnoreCase(Route.TRANSPORT);
         refuseIf(
                 !tcp && !transport && !route.address().equalsIgnoreCase(Route.LOCAL),
@@ -151,7 +148,7 @@ final class ObjectRules {
                     route,
                     "cannot combine MIRROR_ADDRESS with LOCAL or TRANSPORT");
             refuseIf(
-                    !isTcp(mirror),
+                    Address.parse(mirror) == null,
                     DdlErrors.BAD_ADDRESS,
                     route,
                     "needs a MIRROR_ADDRESS of the form 'TCP://host:port'");
@@ -192,12 +189,6 @@ final class ObjectRules {
                     route,
                     "has more than " + longest + " characters in " + option);
         }
-    }
-
-    private static boolean isTcp(String address) {
-        Matcher matcher = TCP_ADDRESS.matcher(address);
-        int port = matcher.matches() ? Integer.parseInt(matcher.group(1)) : 0;
-        return port > 0 && port <= 65_535;
     }
 
     private static void refuseIf(boolean broken, int number, CatalogObject object, String complaint) {

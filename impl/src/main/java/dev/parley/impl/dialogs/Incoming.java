@@ -142,7 +142,7 @@ public final class Incoming {
 
     private @Nullable DialogError denial(String peer, Piece piece, Service target) {
         Lookup lookup = ledger.lookup();
-        String bound = Bindings.identityFor(lookup, target.databaseId(), piece.getFromService());
+        String bound = lookup.identityFor(target.databaseId(), piece.getFromService());
         if (!new Access(lookup.catalog(), peer).maySend(target)) {
             return BrokerErrors.noPermission(
                     "The identity '" + peer + "' has no SEND permission on it.", piece.getToService());

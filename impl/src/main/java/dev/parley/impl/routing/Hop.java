@@ -1,5 +1,6 @@
 package dev.parley.impl.routing;
 
+import dev.parley.impl.catalog.Address;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

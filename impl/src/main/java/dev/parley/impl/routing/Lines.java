@@ -1,5 +1,6 @@
 package dev.parley.impl.routing;
 
+import dev.parley.impl.catalog.Address;
 import dev.parley.impl.queues.Alarms;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.EngineLock;

@@ -1,5 +1,6 @@
 package dev.parley.impl.routing;
 
+import dev.parley.impl.catalog.Address;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.catalog.Lookup;
 import dev.parley.impl.catalog.Route;

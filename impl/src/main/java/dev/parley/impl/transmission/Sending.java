@@ -12,7 +12,6 @@ import dev.parley.impl.broker.shipping.Receipt;
 import dev.parley.impl.broker.shipping.Shipment;
 import dev.parley.impl.catalog.Database;
 import dev.parley.impl.dialogs.Answers;
-import dev.parley.impl.dialogs.Bindings;
 import dev.parley.impl.dialogs.Confirmations;
 import dev.parley.impl.queues.Endpoint;
 import dev.parley.impl.queues.FarSide;
@@ -204,10 +203,11 @@ final class Sending implements Exchange.Outbound {
         FarSide far = sender.identity().remote();
         String wanted = far != null
                 ? far.peer()
-                : Bindings.identityFor(
-                        parts.ledger().lookup(),
-                        sender.identity().databaseId(),
-                        sender.identity().farService());
+                : parts.ledger()
+                        .lookup()
+                        .identityFor(
+                                sender.identity().databaseId(),
+                                sender.identity().farService());
         if (wanted != null && !wanted.equals(identity)) {
             leg.detour = true;
             delay(

@@ -1,4 +1,4 @@
-package dev.parley.impl.routing;
+package dev.parley.impl.catalog;
 
 import java.util.Locale;
 import java.util.Objects;
