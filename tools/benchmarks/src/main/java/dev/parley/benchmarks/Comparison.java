@@ -40,8 +40,7 @@ record Comparison(
         Score parley = scores.get(Contender.PARLEY.toString());
         Score ceiling = scores.get(Contender.NULL_ADAPTER.toString());
         Optional<Map.Entry<String, Score>> best = scores.entrySet().stream()
-                .filter(entry -> Stream.of(Contender.values())
-                        .anyMatch(peer -> peer.isPeer() && peer.toString().equals(entry.getKey())))
+                .filter(entry -> isPeer(entry.getKey()))
                 .max(Comparator.comparingDouble(
                         entry -> workload.advantage(entry.getValue().median(), 1)));
         Score peer = best.map(Map.Entry::getValue).orElse(null);
@@ -61,8 +60,18 @@ record Comparison(
                 result.failures());
     }
 
-    /** Also if it has a target and no ratio. */
+    /** Also if it has a target, and no ratio against every peer. */
     boolean missesTarget() {
-        return target != null && (ratio == null || ratio < target);
+        return target != null && (ratio == null || ratio < target || lacksAPeer());
+    }
+
+    /** The one that failed may have been the best. */
+    boolean lacksAPeer() {
+        return failures.keySet().stream().anyMatch(name -> isPeer(name) && !contenders.containsKey(name));
+    }
+
+    private static boolean isPeer(String name) {
+        return Stream.of(Contender.values())
+                .anyMatch(peer -> peer.isPeer() && peer.toString().equals(name));
     }
 }

@@ -56,9 +56,14 @@ final class Tables {
                 peerName.isEmpty() ? "" : "`" + peerName + "`",
                 score(row, Contender.NULL_ADAPTER.toString()),
                 ratio(row.ratio()),
-                row.target() == null
-                        ? ""
-                        : number(row.target()) + (row.ratio() != null && row.missesTarget() ? ", missed" : ""));
+                row.target() == null ? "" : number(row.target()) + verdict(row));
+    }
+
+    private static String verdict(Comparison row) {
+        if (row.lacksAPeer()) {
+            return ", not shown: a peer is missing";
+        }
+        return row.ratio() != null && row.missesTarget() ? ", missed" : "";
     }
 
     private static Optional<String> againstSingleMessages(Comparison batch, List<Comparison> rows) {

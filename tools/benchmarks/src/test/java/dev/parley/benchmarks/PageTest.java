@@ -67,6 +67,19 @@ class PageTest {
     }
 
     @Test
+    void aRowDoesNotMeetItsTargetWhileAPeerHasNoFigure() {
+        Result result = new Result(
+                new Trial(Workload.SEND, 8, Traffic.standard(1024), ""),
+                Map.of("parley", new Score(9_000, 0.1, 0, 3, 0), "classic", new Score(1_000, 0.2, 0, 3, 0)),
+                Map.of("artemis-aio", "It did not start"));
+        Comparison retried = Comparison.of(new Result(result.trial(), result.scores(), Map.of("classic", "It hung")));
+
+        assertThat(Comparison.of(result).missesTarget()).isTrue();
+        assertThat(Tables.cells(Comparison.of(result))).contains("1.4, not shown: a peer is missing");
+        assertThat(retried.missesTarget()).isFalse();
+    }
+
+    @Test
     void aFileThatIsNotARunOrHasNoPlaceLeavesThePageAlone() throws IOException {
         assertThat(page(Files.writeString(directory.resolve("cut.json"), "[{"))).isEqualTo(1);
         assertThat(page(json("other.json", new Figure("x", 1, "")))).isEqualTo(1);

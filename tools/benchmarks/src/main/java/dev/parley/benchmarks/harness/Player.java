@@ -65,7 +65,11 @@ final class Player implements AutoCloseable {
                 warmUp();
             }
         } catch (IOException e) {
-            giveUp("It did not start: " + e.getMessage());
+            if (starts == 1 && runner.entrant().contender().isPeer()) {
+                System.err.println("FAILED: " + name() + " did not start: " + e.getMessage());
+            } else {
+                giveUp("It did not start: " + e.getMessage());
+            }
         }
     }
 
