@@ -176,6 +176,8 @@ final class Simulation {
         AssertionError mismatch = null;
         for (World possible : stage.possible) {
             stage.world = possible.restarted();
+            // The clock may have moved since that state was noted.
+            stage.world.now = machine.now;
             try {
                 compare(NOTHING_ACKNOWLEDGED_IS_LOST);
                 stage.acknowledge();

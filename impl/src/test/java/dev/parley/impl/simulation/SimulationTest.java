@@ -55,6 +55,11 @@ class SimulationTest {
     }
 
     @Test
+    void theModelKeepsTheTimeThroughARestartThatFollowsAChangeOfTheClock() {
+        simulate(4175, 1, true, stage -> {});
+    }
+
+    @Test
     void aSeedAlwaysGivesTheSameHistory() {
         assertThat(historyOf(7)).isEqualTo(historyOf(7)).isNotEqualTo(historyOf(8));
     }
