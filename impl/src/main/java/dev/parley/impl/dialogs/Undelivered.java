@@ -31,8 +31,20 @@ public final class Undelivered {
         this.deadLetters = deadLetters;
     }
 
+    /** Also keeps a timer or an EndDialog if that is what failed, or nothing might tell of the failure. */
+    public void keepPoisoned(Endpoint endpoint, String reason) {
+        StoredMessage failed = endpoint.peek(Slot.LISTENER_ORDER);
+        if (failed != null
+                && failed.format.kind() != MessageKind.APPLICATION
+                && failed.format.kind() != MessageKind.ERROR) {
+            deadLetters.keepReceived(endpoint, Parcel.of(failed, List.of()), reason);
+        }
+        keepUnread(endpoint, reason);
+        endpoint.failureRecorded = true;
+    }
+
     /** Keeps every unread message that is worth keeping, and deletes the others (END-1). */
-    public void keepUnread(Endpoint endpoint, String reason) {
+    void keepUnread(Endpoint endpoint, String reason) {
         int kept = 0;
         for (Slot slot : Slot.LISTENER_ORDER) {
             for (StoredMessage message = endpoint.first(slot); message != null; message = message.next()) {

@@ -104,8 +104,7 @@ public final class Poison {
                 && Operation.End.sumFrom(endpoint.first(Slot.ORDINARY), Envelope::rowWeight)
                         <= MOST_DEAD_LETTER_WEIGHT) {
             String reason = "Its dialog failed " + failures + " times in a row in queue '" + queue.schemaName() + "'.";
-            courier.undelivered().keepUnread(endpoint, reason + LogText.DETAIL + description);
-            endpoint.failureRecorded = true;
+            courier.undelivered().keepPoisoned(endpoint, reason + LogText.DETAIL + description);
             courier.end(
                     endpoint,
                     new DialogError(

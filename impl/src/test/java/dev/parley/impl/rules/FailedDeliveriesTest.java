@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.parley.BrokerConnection;
 import dev.parley.ErrorNumbers;
 import dev.parley.Message;
+import dev.parley.MessageKind;
 import dev.parley.Receive;
 import dev.parley.Savepoint;
+import dev.parley.admin.DeadLetter;
 import dev.parley.admin.DialogEndpoint;
 import dev.parley.admin.FailingDialog;
 import dev.parley.admin.Failures;
@@ -280,6 +282,28 @@ class FailedDeliveriesTest extends BrokerFixture {
         assertThat(deadLetters().get(0).reason()).contains("cannot digest it");
         assertThat(queued(SHOP)).containsExactly("Error " + -ErrorNumbers.POISONED);
         assertThat(endpoints()).extracting(DialogEndpoint::handle).containsExactly(shop);
+    }
+
+    @Test
+    void deadLetterActionKeepsATimerOrAnEndDialogThatFailed() {
+        act(Queue.PoisonAction.DEAD_LETTER);
+        UUID timed = far(begin("order"));
+        UUID shop = begin("another");
+        UUID ended = far(shop);
+        receive(BILLING);
+        receive(BILLING);
+        BrokerConnection connection = client.connect();
+        connection.conversation(timed).startTimer(ofSeconds(1));
+        connection.conversation(shop).end();
+        advance(ofSeconds(1));
+
+        fail(timed, 5);
+        fail(ended, 5);
+
+        assertThat(deadLetters())
+                .extracting(DeadLetter::type)
+                .containsExactly(MessageKind.TIMER_TYPE, MessageKind.END_DIALOG_TYPE);
+        assertThat(deadLetters()).allMatch(letter -> letter.reason().contains("failed 5 times"));
     }
 
     @Test
