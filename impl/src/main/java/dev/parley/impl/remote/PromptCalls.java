@@ -14,8 +14,8 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the first calls of a request on the thread that reads the connection, until one would wait or is refused. That one has
- * changed nothing, and is left to the lane, where it waits or is refused as any call would be.
+ * Runs the first calls of a request on the thread that reads the connection, until one would wait or is refused.
+ * That one has changed nothing, and is left to the lane, where it waits or is refused as any call would be.
  */
 final class PromptCalls {
     /** A larger body takes longer to copy and validate than a hand-off does, and holds the other callers up. */
@@ -37,7 +37,6 @@ final class PromptCalls {
     private final Thread caller;
     private final Reply.Builder reply = Reply.newBuilder();
     private ByteString rest;
-
     private PromptWork.@Nullable Commit commit;
 
     private PromptCalls(Permissions permissions, ServedTransaction transaction, Thread caller, ByteString calls) {
