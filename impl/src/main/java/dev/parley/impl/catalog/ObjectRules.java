@@ -133,7 +133,7 @@ final class ObjectRules {
         checkRouteOption(route, "BROKER_INSTANCE", route.brokerInstance(), MAX_NAME);
         checkRouteOption(route, "ADDRESS", route.address(), MAX_FAR_NAME);
         checkRouteOption(route, "MIRROR_ADDRESS", route.mirrorAddress(), MAX_FAR_NAME);
-        boolean tcp = Address.parse(route.address()) != null;
+        boolean tcp = isTcp(route.address());
         boolean transport = route.address().equalsIgnoreCase(Route.TRANSPORT);
         refuseIf(
                 !tcp && !transport && !route.address().equalsIgnoreCase(Route.LOCAL),
@@ -148,7 +148,7 @@ final class ObjectRules {
                     route,
                     "cannot combine MIRROR_ADDRESS with LOCAL or TRANSPORT");
             refuseIf(
-                    Address.parse(mirror) == null,
+                    !isTcp(mirror),
                     DdlErrors.BAD_ADDRESS,
                     route,
                     "needs a MIRROR_ADDRESS of the form 'TCP://host:port'");
@@ -189,6 +189,11 @@ final class ObjectRules {
                     route,
                     "has more than " + longest + " characters in " + option);
         }
+    }
+
+    /** A service's name may go on past a line break, but a route's address may not. */
+    private static boolean isTcp(String address) {
+        return Address.parse(address) != null && address.matches(".*");
     }
 
     private static void refuseIf(boolean broken, int number, CatalogObject object, String complaint) {

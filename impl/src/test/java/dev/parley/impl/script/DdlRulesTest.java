@@ -393,6 +393,11 @@ class DdlRulesTest extends OnSharedBroker {
     }
 
     @Test
+    void aRoutesAddressHasNoLineBreak() {
+        refuses("DDL-10", 9744, "CREATE ROUTE r WITH ADDRESS = 'TCP://host:4022/a\nb'");
+    }
+
+    @Test
     @DisplayName("DB-1 to DB-5: the switches of a database")
     void databaseSwitches() {
         String state =
