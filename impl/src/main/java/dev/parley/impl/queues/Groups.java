@@ -44,11 +44,10 @@ final class Groups {
 
     /** Call it once an endpoint has been removed from the group. */
     void left(Group group, Endpoint member) {
-        if (group.isUnused()) {
-            byId.remove(group.id, group);
-        } else if (Endpoints.isNumbered(group.id, member.key)) {
+        if (!group.isUnused() && Endpoints.isNumbered(group.id, member.key)) {
             byId.put(group.id, group);
         }
+        forgetIfUnused(group);
     }
 
     void forgetIfUnused(Group group) {
